@@ -1,0 +1,1 @@
+"""One conversation, and the thin adapters around it."""

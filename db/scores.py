@@ -1,0 +1,178 @@
+"""What a build derives. Every row carries its generation, and all can be built again."""
+
+import datetime as dt
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from sqlalchemy import JSON, BigInteger, delete, insert
+from sqlalchemy import select as select_columns
+from sqlmodel import Field, SQLModel, col, select
+
+from db.catalogue import Place, Row
+from db.database import Database
+
+
+class Generation(SQLModel, table=True):
+    """One published build. The highest number is the current one."""
+
+    number: int = Field(primary_key=True, sa_column_kwargs={"autoincrement": False})
+    folder: str
+
+
+class Derived(SQLModel):
+    generation: int = Field(primary_key=True)
+
+
+class OfPlace(Derived):
+    region: int = Field(primary_key=True)
+    place_id: int = Field(primary_key=True, sa_type=BigInteger)
+
+
+class PlaceSummary(OfPlace, table=True):
+    """A place's position in its region's indexes, and what its reviews add up to."""
+
+    __tablename__ = "place_summary"
+
+    position: int
+    city: str
+    reviews: int
+    mean_stars: float | None
+    dishes: list[str] = Field(sa_type=JSON)
+
+
+class SentenceDiet(OfPlace, table=True):
+    """A sentence that speaks of a diet, read in its context. The score runs from 0 to 1."""
+
+    __tablename__ = "sentence_diet"
+
+    review_id: int = Field(primary_key=True)
+    diet: str = Field(primary_key=True)
+    start: int = Field(primary_key=True)
+    end: int
+    # Its number in the region's indexes.
+    sentence: int
+    stance: str
+    score: float
+
+
+class ReviewDiet(OfPlace, table=True):
+    """What one review reports about one diet, with the span to quote."""
+
+    __tablename__ = "review_diet"
+
+    review_id: int = Field(primary_key=True)
+    diet: str = Field(primary_key=True)
+    # Reviews by one person, or with one text, share a voice.
+    voice: int
+    date: dt.date | None
+    stance: str
+    score: float
+    incident: bool
+    allergens: list[str] = Field(sa_type=JSON)
+    precautions: list[str] = Field(sa_type=JSON)
+    start: int
+    end: int
+    sentence: int
+
+
+class PlaceDiet(OfPlace, table=True):
+    """Distinct reviewers for and against. A place with no evidence has no row."""
+
+    __tablename__ = "place_diet"
+
+    # A diet, or an allergen.
+    need: str = Field(primary_key=True)
+    good: int
+    bad: int
+    incidents: int
+    precautions: int
+    listed: bool
+    score: float
+
+
+class PlaceAspect(OfPlace, table=True):
+    """Reviews that praise and blame one sub-topic."""
+
+    __tablename__ = "place_aspect"
+
+    aspect: str = Field(primary_key=True)
+    praise: int
+    blame: int
+    score: float
+    # 1 for a good badge, -1 for a bad one, 0 for none.
+    badge: int
+
+
+class ReviewerTaste(Derived, table=True):
+    """Recommendations for a reviewer of the corpus, best first."""
+
+    __tablename__ = "reviewer_taste"
+
+    reviewer: str = Field(primary_key=True)
+    star_bias: float
+    place_ids: list[int] = Field(sa_type=JSON)
+
+
+TABLES = (PlaceSummary, SentenceDiet, ReviewDiet, PlaceDiet, PlaceAspect, ReviewerTaste)
+_CURRENT = select(Generation.number, Generation.folder).order_by(col(Generation.number).desc())
+
+
+class Scores:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def current(self) -> tuple[int, str] | None:
+        """The number and folder of the generation to serve."""
+        with self._database.connection() as connection:
+            row = connection.execute(_CURRENT).first()
+        return None if row is None else (row.number, row.folder)
+
+    def next_number(self) -> int:
+        """Start a generation, clearing whatever a build that failed left under its number."""
+        number = (self.current() or (0,))[0] + 1
+        with self._database.connection() as connection:
+            for table in TABLES:
+                connection.execute(delete(table).where(col(table.generation) >= number))
+        return number
+
+    def add(self, tables: Mapping[type[Derived], Sequence[Row]], **shared: int) -> None:
+        """Store rows, which nobody reads until their generation is published."""
+        for table, rows in tables.items():
+            if rows:
+                with self._database.connection() as connection:
+                    connection.execute(insert(table).values(**shared), list(rows))
+
+    def publish(self, number: int, folder: str) -> list[str]:
+        """Make a generation current, and return the folders that are still in use.
+
+        The one before it stays, since a running bot may be half-way through an answer.
+        """
+        with self._database.connection() as connection:
+            connection.execute(insert(Generation).values(number=number, folder=folder))
+            connection.execute(delete(Generation).where(col(Generation.number) < number - 1))
+            for table in TABLES:
+                connection.execute(delete(table).where(col(table.generation) < number - 1))
+            return list(connection.scalars(select(Generation.folder)))
+
+    def places(self, generation: int, region: int) -> Sequence[Place]:
+        """A region's places, in the order of its indexes."""
+        query = (
+            select(Place)
+            .join(PlaceSummary, col(PlaceSummary.place_id) == Place.id)
+            .where(PlaceSummary.generation == generation, PlaceSummary.region == region)
+            .order_by(col(PlaceSummary.position))
+        )
+        with self._database.session() as session:
+            return session.exec(query).all()
+
+    def of_region(self, table: type[OfPlace], generation: int, region: int) -> Sequence[Any]:
+        """Plain rows with the table's fields, which load ten times faster than its objects."""
+        query = select_columns(table).where(
+            col(table.generation) == generation, col(table.region) == region
+        )
+        with self._database.connection() as connection:
+            return connection.execute(query).all()
+
+    def taste_of(self, generation: int, reviewer: str) -> ReviewerTaste | None:
+        with self._database.session() as session:
+            return session.get(ReviewerTaste, {"generation": generation, "reviewer": reviewer})

@@ -1,0 +1,1 @@
+"""The build, the indexes it writes, and the search over them."""

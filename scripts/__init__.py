@@ -1,0 +1,1 @@
+"""The goodfork command, training and benchmarks."""
