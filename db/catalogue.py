@@ -79,7 +79,7 @@ class QuotedReview(NamedTuple):
     text: str
 
 
-_QUOTED = select(Review.id, Review.source_id, Review.date, Review.text).where(
+_QUOTED = select_columns(*(getattr(Review, name) for name in ("id", *QuotedReview._fields))).where(
     col(Review.id).in_(bindparam("ids", expanding=True))
 )
 
@@ -105,7 +105,9 @@ class Catalogue:
         # PostgreSQL refuses a statement that changes one row twice.
         distinct = list({row[key]: row for row in rows}.values())
         with self._database.connection() as connection:
-            connection.execute(insert.on_conflict_do_update([key], set_=changes), distinct)
+            connection.execute(
+                insert.on_conflict_do_update(index_elements=[key], set_=changes), distinct
+            )
 
     def count(self, table: type[Place | Review]) -> int:
         with self._database.session() as session:

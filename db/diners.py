@@ -93,7 +93,9 @@ class Diners:
         insert = self._database.upsert(Thread).values(diner=diner, chat=chat, state=state)
         with self._database.connection() as connection:
             connection.execute(
-                insert.on_conflict_do_update(["diner", "chat"], set_={"state": state})
+                insert.on_conflict_do_update(
+                    index_elements=["diner", "chat"], set_={"state": state}
+                )
             )
 
     def keep_search(self, diner: str, chat: str, request: str) -> str:

@@ -50,7 +50,7 @@ def import_paths(
 
 
 def _files(paths: Sequence[Path], report: ImportReport) -> list[Path]:
-    files = []
+    files: list[Path] = []
     for path in paths:
         if path.is_dir():
             for file in sorted(filter(Path.is_file, path.rglob("*"))):

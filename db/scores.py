@@ -53,6 +53,8 @@ class SentenceDiet(OfPlace, table=True):
     sentence: int
     stance: str
     score: float
+    # Keywords of the dishes that it names.
+    dishes: list[str] = Field(sa_type=JSON)
 
 
 class ReviewDiet(OfPlace, table=True):
@@ -72,7 +74,6 @@ class ReviewDiet(OfPlace, table=True):
     precautions: list[str] = Field(sa_type=JSON)
     start: int
     end: int
-    sentence: int
 
 
 class PlaceDiet(OfPlace, table=True):
@@ -127,6 +128,11 @@ class Scores:
             row = connection.execute(_CURRENT).first()
         return None if row is None else (row.number, row.folder)
 
+    def folders(self) -> list[str]:
+        """Of the generations that are kept, newest first."""
+        with self._database.connection() as connection:
+            return [row.folder for row in connection.execute(_CURRENT)]
+
     def next_number(self) -> int:
         """Start a generation, clearing whatever a build that failed left under its number."""
         number = (self.current() or (0,))[0] + 1
@@ -142,8 +148,8 @@ class Scores:
                 with self._database.connection() as connection:
                     connection.execute(insert(table).values(**shared), list(rows))
 
-    def publish(self, number: int, folder: str) -> list[str]:
-        """Make a generation current, and return the folders that are still in use.
+    def publish(self, number: int, folder: str) -> None:
+        """Make a generation current.
 
         The one before it stays, since a running bot may be half-way through an answer.
         """
@@ -152,7 +158,6 @@ class Scores:
             connection.execute(delete(Generation).where(col(Generation.number) < number - 1))
             for table in TABLES:
                 connection.execute(delete(table).where(col(table.generation) < number - 1))
-            return list(connection.scalars(select(Generation.folder)))
 
     def places(self, generation: int, region: int) -> Sequence[Place]:
         """A region's places, in the order of its indexes."""

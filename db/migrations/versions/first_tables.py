@@ -127,7 +127,6 @@ def upgrade() -> None:
         sa.Column("precautions", sa.JSON(), nullable=False),
         sa.Column("start", sa.Integer(), nullable=False),
         sa.Column("end", sa.Integer(), nullable=False),
-        sa.Column("sentence", sa.Integer(), nullable=False),
         sa.PrimaryKeyConstraint("generation", "region", "place_id", "review_id", "diet"),
     )
     op.create_table(
@@ -150,6 +149,7 @@ def upgrade() -> None:
         sa.Column("sentence", sa.Integer(), nullable=False),
         sa.Column("stance", sa.String(), nullable=False),
         sa.Column("score", sa.Float(), nullable=False),
+        sa.Column("dishes", sa.JSON(), nullable=False),
         sa.PrimaryKeyConstraint("generation", "region", "place_id", "review_id", "diet", "start"),
     )
     op.create_table(

@@ -1,0 +1,212 @@
+"""Answer questions about particular places."""
+
+from collections.abc import Iterator, Sequence
+
+from bot.reply import Button, Line, Reply, Style, Verb
+from bot.searching import place_buttons
+from bot.turn import Turn
+from bot.wording import phrases, places
+from bot.wording.cards import (
+    WARNINGS_ON_A_CARD,
+    address,
+    badges,
+    evidence_summary,
+    heading,
+    quote_line,
+    warning_lines,
+)
+from index.needs import needs_of
+from index.profiles import look_at, mentions_of, profile_of
+from index.results import Pick, Profile
+from nlp.aspects import ASPECTS
+from nlp.question.parser import Question
+from nlp.question.request import Request
+from nlp.question.sheet import PHRASES
+from nlp.words import keywords_of
+
+BRANCHES_OFFERED = 6
+MOST_COMPARED = 3
+DIETS_QUOTED = 2
+# What can be asked about a place besides its sub-topics.
+ORDER, HOURS, MAP, SAVE = "order", "hours", "map", "save"
+GONE = Reply.saying("That place is no longer listed.", brief=True)
+
+
+def branches(turn: Turn, question: Question, place_ids: Sequence[int]) -> list[int]:
+    """The branches that the diner may mean, most reviewed first."""
+    guide, state = turn.guide, turn.state
+    cities = [key for keys in question.locations.cities for key in keys]
+    homes = {place: city for place in place_ids if (city := guide.city_of(place))}
+    regions = {guide.cities[key].region for key in state.request.cities if key in guide.cities}
+    meant = list(homes)
+    for is_likely in (
+        lambda place: homes[place].key in cities,
+        lambda place: place == state.focus or place in state.shown,
+        lambda place: homes[place].region in regions,
+        lambda place: not _row(turn, place)[0],
+    ):
+        meant = list(filter(is_likely, meant)) or meant
+    return sorted(meant, key=lambda place: -_row(turn, place)[1])
+
+
+def which_branch(turn: Turn, place_ids: Sequence[int], verb: Verb, *arguments: object) -> Reply:
+    picks = [look_at(turn.guide, place, Request()) for place in place_ids[:BRANCHES_OFFERED]]
+    text = "Which one do you mean?"
+    if len(place_ids) > len(picks):
+        text += f" These are the most reviewed of {len(place_ids)}; name a city to narrow it down."
+    labels = [f"{pick.place.name}, {address(pick)}" for pick in picks]
+    buttons = [
+        [Button.to(label, verb, pick.place.id, *arguments)]
+        for label, pick in zip(labels, picks, strict=True)
+    ]
+    return Reply([Line(text), *(Line(f"• {label}") for label in labels)], buttons)
+
+
+def ask_about(turn: Turn, question: Question, subjects: Sequence[Sequence[int]]) -> Reply:
+    """Each subject is the places that one name may mean."""
+    options = [branches(turn, question, subject) for subject in subjects[:MOST_COMPARED]]
+    if not all(options):
+        return GONE
+    request, last = question.request, turn.state.request
+    request = request.but(aspects=tuple(name for name in question.about if name in ASPECTS))
+    kind = next((name for name in (MAP, HOURS, ORDER) if name in question.about), "")
+    is_open_question = not (kind or request.stated().keys() - {"topic", "extra"})
+    if not request.diets:
+        # The diner's need has not gone away, so its warnings must show.
+        request = request.with_diets_of(last)
+    if len(options) > 1:
+        return _compare(turn, options, request)
+    if is_open_question and not request.extra:
+        verb, arguments = Verb.DETAILS, []
+    else:
+        verb, arguments = Verb.ABOUT, [turn.token_for(request), kind]
+    if len(options[0]) > 1:
+        return which_branch(turn, options[0], verb, *arguments)
+    place_id = options[0][0]
+    return details(turn, place_id) if verb is Verb.DETAILS else about(turn, place_id, request, kind)
+
+
+def about(turn: Turn, place_id: int, request: Request, kind: str) -> Reply:
+    if kind == MAP:
+        return show_map(turn, place_id)
+    if not turn.guide.city_of(place_id):
+        return GONE
+    turn.state.focus = place_id
+    profile = profile_of(turn.guide, place_id, request, request.aspects)
+    pick = profile.pick
+    lines = [*heading(pick), Line()]
+    if kind == HOURS:
+        age = phrases.age_of_data(turn.guide.manifest.newest_review)
+        lines += [places.hours_line(pick), Line(age, Style.ASIDE)]
+    elif kind == ORDER:
+        lines += places.dish_lines(profile, with_quotes=True)
+    elif request.aspects:
+        lines += [*places.aspect_lines(pick, request.aspects), *places.opinion_lines(profile)]
+    else:
+        lines += _on_things_named(turn, pick, request)
+    if request.diets:
+        is_the_question = not lines[-1].text
+        lines += [] if is_the_question else [Line()]
+        lines += places.diet_lines(pick, needs_of(request) if is_the_question else ())
+        lines.append(Line(phrases.CHECK_WITH_STAFF, Style.ASIDE))
+    return Reply(lines, [place_buttons(place_id)], request=request, about=[pick])
+
+
+def details(turn: Turn, place_id: int) -> Reply:
+    # matplotlib takes a third of a second to import, which no other reply should wait for.
+    from bot.chart import chart_of
+
+    if not turn.guide.city_of(place_id):
+        return GONE
+    turn.state.focus = place_id
+    request = Request().with_diets_of(turn.state.request)
+    profile = profile_of(turn.guide, place_id, request, every_diet=True)
+    pick = profile.pick
+    most_reported = sorted(pick.evidence, key=lambda evidence: -evidence.good - evidence.bad)
+    quoted = needs_of(request) or [evidence.need for evidence in most_reported[:DIETS_QUOTED]]
+    sections = [
+        [*heading(pick), places.hours_line(pick)],
+        list(places.diet_lines(pick, quoted)) or [Line("No reviewer speaks of any diet here.")],
+        [*places.badge_lines(pick), *places.aspect_lines(pick, [s.aspect for s in pick.aspects])],
+        [*places.dish_lines(profile, with_quotes=False), *places.opinion_lines(profile)],
+        [Line(_small_print(turn, profile), Style.ASIDE)],
+    ]
+    lines = [line for section in sections if section for line in (Line(), *section)][1:]
+    return Reply(lines, [place_buttons(place_id)[1:]], chart_of(pick), about=[pick])
+
+
+def show_map(turn: Turn, place_id: int) -> Reply:
+    if not turn.guide.city_of(place_id):
+        return GONE
+    turn.state.focus = place_id
+    pick = look_at(turn.guide, place_id, Request())
+    lines = [Line(pick.place.name, Style.HEADING), Line(address(pick))]
+    if pick.place.latitude is None or pick.place.longitude is None:
+        return Reply([*lines, Line("I have no map position for it.")])
+    return Reply(lines, pin=pick.place)
+
+
+def explain(turn: Turn, ordinals: Sequence[int]) -> Reply:
+    request = turn.state.request
+    asked = [place for place in map(turn.shown, ordinals) if place] or turn.state.shown
+    picks = [look_at(turn.guide, place, request) for place in asked if turn.guide.city_of(place)]
+    if not picks:
+        return Reply.saying("Ask me for somewhere to eat first, and I'll say why I chose it.")
+    lines = [
+        Line(phrases.understood(request), Style.HEADING),
+        Line("Among the places that fit, I weigh diet reports first, then how well reviews match "
+             "your words, then stars."),
+    ]  # fmt: skip
+    for pick in picks:
+        reasons = [evidence_summary(evidence) for evidence in pick.evidence]
+        for food in request.dishes:
+            count, _ = mentions_of(turn.guide, pick.place.id, food.terms)
+            reasons.append(f"{phrases.counted(count, 'review')} on {food.label}")
+        reasons += [line.text for line in places.aspect_lines(pick, request.aspects)]
+        title, facts, _ = list(heading(pick))[:3]
+        lines += [Line(), title, facts]
+        lines += (Line(phrases.sentence_case(reason)) for reason in reasons + badges(pick))
+        lines += [*map(quote_line, pick.quotes), *warning_lines(pick, WARNINGS_ON_A_CARD)]
+    return Reply(lines, request=request, about=picks)
+
+
+def _compare(turn: Turn, options: Sequence[Sequence[int]], request: Request) -> Reply:
+    needs = Request().with_diets_of(request)
+    picks = [look_at(turn.guide, option[0], needs) for option in options]
+    lines = list(places.comparison(picks))
+    for pick, option in zip(picks, options, strict=True):
+        if len(option) > 1:
+            note = f"{pick.place.name} is the most reviewed of {len(option)}, at {address(pick)}."
+            lines.append(Line(note, Style.ASIDE))
+    turn.state.shown, turn.state.offset = [pick.place.id for pick in picks], 0
+    turn.state.focus = None
+    buttons = [
+        place_buttons(p.place.id, f"{letter}. ") for letter, p in zip("ABC", picks, strict=False)
+    ]
+    return Reply(lines, buttons, request=needs, about=picks)
+
+
+def _on_things_named(turn: Turn, pick: Pick, request: Request) -> Iterator[Line]:
+    for name in request.features:
+        known = {True: "yes, as listed", False: "no, as listed", None: "unknown"}
+        label = phrases.sentence_case(PHRASES["features"][name]["label"])
+        yield Line(f"{label}: {known[pick.place.features.get(name)]}")
+    things = {food.label: food.terms for food in request.dishes + request.cuisines}
+    if not things and not request.features and request.extra and not request.diets:
+        things = {request.extra: keywords_of(request.extra)}
+    for label, terms in things.items():
+        count, quotes = mentions_of(turn.guide, pick.place.id, terms)
+        mentioned = f"in {phrases.counted(count, 'review')}" if count else "in no review"
+        yield Line(f"{phrases.sentence_case(label)}: mentioned {mentioned}")
+        yield from map(quote_line, quotes)
+
+
+def _small_print(turn: Turn, profile: Profile) -> str:
+    age = phrases.age_of_data(turn.guide.manifest.newest_review)
+    return f"{phrases.CHECK_WITH_STAFF} {age}" if profile.pick.evidence else age
+
+
+def _row(turn: Turn, place_id: int) -> tuple[bool, int]:
+    """Whether a place is closed, and its number of reviews."""
+    region, position = turn.guide.find(place_id)
+    return bool(region.closed[position]), int(region.reviews[position])

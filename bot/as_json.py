@@ -1,0 +1,55 @@
+"""Replies as JSON, for programs."""
+
+from typing import Any
+
+from bot.reply import Reply
+from index.results import Pick, Quote
+from nlp.question.request import Request
+
+Json = dict[str, Any]
+
+
+def reply_json(reply: Reply) -> Json:
+    return {
+        "message": reply.text,
+        "understood": _understood(reply.request or Request()),
+        "results": [_pick(pick) for pick in reply.picks if pick.confirmed],
+        "unconfirmed": [_pick(pick) for pick in reply.picks if not pick.confirmed],
+        "about": [_pick(pick) for pick in reply.about],
+        "buttons": [{"label": b.label, "data": b.data} for row in reply.buttons for b in row],
+    }
+
+
+def _understood(request: Request) -> Json:
+    names = [key.rpartition(", ")[0] or key for key in request.cities]
+    return request.model_dump() | {
+        "city": names[0] if names else None,
+        "cuisines": [food.label for food in request.cuisines],
+        "dishes": [food.label for food in request.dishes],
+        "excluded": [food.label for food in request.excluded],
+    }
+
+
+def _pick(pick: Pick) -> Json:
+    return {
+        "id": pick.place.source_id,
+        "name": pick.place.name,
+        "city": pick.city,
+        "address": pick.place.address,
+        "price": pick.place.price,
+        "stars": pick.stars,
+        "distance_km": pick.distance_km,
+        "unknown": pick.unknown,
+        "diets": {
+            e.need: {
+                name: getattr(e, name) for name in ("score", "good", "bad", "incidents", "listed")
+            }
+            for e in pick.evidence
+        },
+        "quotes": list(map(_quote, pick.quotes)),
+        "warnings": list(map(_quote, pick.warnings)),
+    }
+
+
+def _quote(quote: Quote) -> Json:
+    return {"review_id": quote.review_id, "text": quote.text}

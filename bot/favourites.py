@@ -1,0 +1,130 @@
+"""Save, list and remove favourites, and recommend from them."""
+
+from collections.abc import Sequence
+
+from rapidfuzz import fuzz, process
+
+from bot.about import GONE, branches, which_branch
+from bot.reply import Button, Line, Reply, Style, Verb
+from bot.searching import placed, present
+from bot.turn import Turn
+from db.diners import Favourite
+from index.recommend import recommend
+from nlp.question.parser import Question
+from nlp.question.request import Request
+from nlp.question.sheet import name_key
+
+PER_PAGE = 10
+LEAST_LIKENESS = 85
+PRIVATE_ONLY = Reply.saying("That's personal, so ask me in a private chat.", brief=True)
+
+
+def save(turn: Turn, place_id: int) -> Reply:
+    city = turn.guide.city_of(place_id)
+    if not turn.diners:
+        return Reply.saying("A single question has no memory. Save places in a chat.")
+    if not city:
+        return GONE
+    region, position = turn.guide.find(place_id)
+    place = region.places[position]
+    if turn.diners.save(turn.diner.id, place, city.name):
+        return Reply.saying(f"Saved {place.name}. /favourites lists them all.", brief=True)
+    return Reply.saying(f"{place.name} is already in your favourites.", brief=True)
+
+
+def save_by_name(turn: Turn, text: str) -> Reply:
+    """By name, by its number in the last answer, or with neither, the place just spoken of."""
+    question, state = turn.parse(f"save {text}"), turn.state
+    if not text:
+        meant = [state.focus] if state.focus else state.shown
+        missing = "Name the place after /save, or tap Save under it."
+    else:
+        name, _, _ = name_key(text).removeprefix("the ").partition(" in ")
+        meant = [place for place in map(turn.shown, question.ordinals) if place]
+        meant = meant or turn.guide.parser.names.resembling(name)
+        missing = f"I can't find a place called “{text}”."
+    return save_one_of(turn, question, meant) if meant else Reply.saying(missing)
+
+
+def save_one_of(turn: Turn, question: Question, place_ids: Sequence[int]) -> Reply:
+    meant = branches(turn, question, place_ids)
+    if len(meant) > 1:
+        return which_branch(turn, meant, Verb.SAVE)
+    return save(turn, meant[0]) if meant else GONE
+
+
+def show(turn: Turn, offset: int = 0) -> Reply:
+    if not turn.diner.is_alone:
+        return PRIVATE_ONLY
+    saved = _saved(turn)
+    if not saved:
+        return Reply.saying(
+            "No favourites yet. Tap Save under a place, or send /save and its name."
+        )
+    offset = min(offset, (len(saved) - 1) // PER_PAGE * PER_PAGE)
+    lines, buttons = [Line("Your favourites", Style.HEADING)], []
+    for number, favourite in enumerate(saved[offset : offset + PER_PAGE], offset + 1):
+        place_id, status = favourite.place_id, _status(turn, favourite)
+        lines.append(Line(f"{number}. {favourite.name}, {favourite.city}{status}"))
+        verbs = [Verb.DETAILS, Verb.REMOVE] if turn.guide.city_of(place_id) else [Verb.REMOVE]
+        buttons.append([Button.to(f"{number}. {verb.title()}", verb, place_id) for verb in verbs])
+    pages = [("Back", offset - PER_PAGE), ("More", offset + PER_PAGE)]
+    paging = [Button.to(label, Verb.FAVOURITES, to) for label, to in pages if 0 <= to < len(saved)]
+    return Reply(lines, [*buttons, paging] if paging else buttons)
+
+
+def remove(turn: Turn, place_id: int) -> Reply:
+    for favourite in _saved(turn):
+        if favourite.place_id == place_id and turn.diners:
+            turn.diners.remove(favourite)
+            undo = (
+                [[Button.to("Undo", Verb.SAVE, place_id)]] if turn.guide.city_of(place_id) else []
+            )
+            return Reply([Line(f"Removed {favourite.name} from your favourites.")], undo)
+    return Reply.saying("That place is not in your favourites.", brief=True)
+
+
+def remove_by_name(turn: Turn, text: str) -> Reply:
+    if not text or not turn.diner.is_alone:
+        return show(turn)
+    saved, wanted = _saved(turn), name_key(text)
+    names = [name_key(favourite.name) for favourite in saved]
+    meant = [n for n, name in enumerate(names) if name == wanted]
+    if not meant and text.isdecimal():
+        meant = [n for n in range(len(saved)) if str(n + 1) == text]
+    meant = meant or [n for n, name in enumerate(names) if f" {wanted} " in f" {name} "]
+    if len(meant) == 1:
+        return remove(turn, saved[meant[0]].place_id)
+    # A mere likeness is not enough to delete on.
+    alike = process.extract(wanted, names, scorer=fuzz.WRatio, score_cutoff=LEAST_LIKENESS)
+    options = [saved[n] for n in meant or [n for _, _, n in alike]][:PER_PAGE]
+    if not options:
+        return Reply.saying(f"None of your favourites is called “{text}”.")
+    buttons = [[Button.to(f"{f.name}, {f.city}", Verb.REMOVE, f.place_id)] for f in options]
+    return Reply([Line("Which one should I remove?")], buttons)
+
+
+def recommendations(turn: Turn, request: Request, notes: list[str]) -> Reply:
+    if not turn.diner.is_alone:
+        return PRIVATE_ONLY
+    guide = turn.guide
+    saved = {f.place_id: f.name for f in _saved(turn) if guide.city_of(f.place_id)}
+    if not saved:
+        return Reply.saying("Save a place or two that you like, and I'll find more like them.")
+    if not request.has_place and (newest := guide.city_of(next(iter(saved)))):
+        request = request.but(cities=(newest.key,))
+    request, refusal = placed(turn, request, notes)
+    if refusal:
+        return refusal
+    return present(turn, recommend(guide, saved, request, turn.state.origin), notes, "For you: ")
+
+
+def _saved(turn: Turn) -> list[Favourite]:
+    return list(turn.diners.favourites(turn.diner.id)) if turn.diners else []
+
+
+def _status(turn: Turn, favourite: Favourite) -> str:
+    if not turn.guide.city_of(favourite.place_id):
+        return " (no longer listed)"
+    region, position = turn.guide.find(favourite.place_id)
+    return " (closed for good)" if region.closed[position] else ""

@@ -1,0 +1,92 @@
+"""Work out the request that a message makes, given the one before it."""
+
+from collections.abc import Sequence
+
+from bot.wording.phrases import diet_labels, listed
+from nlp.diets import ALLERGY
+from nlp.question.parser import Question
+from nlp.question.request import DIET_FIELDS, Request
+from nlp.words import keyword, keywords_of
+
+_PLACE_FIELDS = ("cities", "postcode", "radius_km")
+_ADDING_UP = (*DIET_FIELDS, "excluded", "aspects", "features")
+_WORDS = ("topic", "extra")
+
+
+def next_request(
+    last: Request, question: Question, said: Request, prices_shown: Sequence[int], afresh: bool
+) -> tuple[Request, list[str]]:
+    """The request, and what the diner should be told of it. `said` has the question's cities."""
+    if not afresh and _is_follow_up(last, question, said):
+        request = _amended(last, said)
+    else:
+        request = said if said.diets else said.with_diets_of(last)
+    place = said if said.has_place else last
+    request = request.but(**{name: getattr(place, name) for name in _PLACE_FIELDS})
+    if not said.cities and question.locations.not_cities:
+        request = request.but(cities=_without(request.cities, question.locations.not_cities))
+    request = request.but(diets=_without(request.diets, question.denied_diets))
+    if ALLERGY not in request.diets:
+        request = request.but(allergens=(), other_allergens=())
+    dropped = _without(diet_labels(last), diet_labels(request))
+    notes = [f"No longer looking for {listed(dropped)}."] if dropped else []
+    return _stepped(request, question.price_step, prices_shown), notes
+
+
+def _is_follow_up(last: Request, question: Question, said: Request) -> bool:
+    if question.is_marked_follow_up or question.price_step:
+        return True
+    if said.cuisines or said.dishes:
+        return False
+    needs = said.stated().keys() - set(_PLACE_FIELDS)
+    if not last.has_place:
+        # The diner is answering "which city?".
+        return said.has_place and not said.diets
+    return not (said.extra or (said.when and said.when.meal) or (said.has_place and needs))
+
+
+def _amended(last: Request, said: Request) -> Request:
+    if said.cuisines or said.dishes:
+        last = without(without(without(last, "cuisines"), "dishes"), "topic")
+    if said.min_price or said.max_price:
+        last = without(last, "price")
+    for name in ("cuisines", "dishes"):
+        if {food.terms for food in getattr(last, name)} & {food.terms for food in said.excluded}:
+            last = without(last, name)
+    wanted = {food.terms for food in said.cuisines + said.dishes}
+    last = last.but(excluded=tuple(food for food in last.excluded if food.terms not in wanted))
+    changes = said.stated()
+    for name in _ADDING_UP:
+        changes[name] = tuple(dict.fromkeys(getattr(last, name) + getattr(said, name)))
+    for name in _WORDS:
+        changes[name] = " ".join(
+            dict.fromkeys(f"{getattr(last, name)} {getattr(said, name)}".split())
+        )
+    return last.but(**changes)
+
+
+def without(request: Request, limit: str) -> Request:
+    """The request with one limit lifted, by the limit's name."""
+    if limit in request.features:
+        return request.but(features=_without(request.features, [limit]))
+    fields = {"price": ("min_price", "max_price"), "topic": ("extra",), "diets": DIET_FIELDS}
+    lifted = request.but(**{name: getattr(Request(), name) for name in fields.get(limit, (limit,))})
+    foods = {"cuisines": request.cuisines, "dishes": request.dishes}.get(limit, ())
+    gone = {term for food in foods for term in food.terms}
+    gone |= set(keywords_of(request.extra)) if limit == "topic" else set()
+    return lifted.but(topic=" ".join(w for w in request.topic.split() if keyword(w) not in gone))
+
+
+def _stepped(request: Request, step: int, prices_shown: Sequence[int]) -> Request:
+    """Cheaper than the dearest place just shown, or dearer than the cheapest."""
+    if step < 0:
+        most = max(prices_shown, default=request.max_price or 3) - 1
+        return request.but(min_price=None, max_price=max(1, most))
+    if step > 0:
+        least = min(prices_shown, default=request.min_price or 2) + 1
+        return request.but(min_price=min(4, least), max_price=None)
+    return request
+
+
+def _without(items: Sequence[str], unwanted: Sequence[str]) -> tuple[str, ...]:
+    return tuple(item for item in items if item not in unwanted)

@@ -1,0 +1,44 @@
+"""Answers that a diner can post into any chat, one place at a time."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from bot.conversation import Conversation
+from bot.reply import Line, Reply, Style
+from bot.turn import Diner
+from bot.wording.cards import card, evidence_summary, heading
+from bot.wording.phrases import CHECK_WITH_STAFF
+
+INLINE_RESULTS = 8
+
+
+@dataclass(frozen=True, slots=True)
+class InlineCard:
+    place_id: int
+    title: str
+    description: str
+    lines: Sequence[Line]
+
+
+def inline_cards(
+    conversation: Conversation, diner: Diner, text: str
+) -> tuple[list[InlineCard], str]:
+    """The cards, or else a hint. Others will see them, so only the diner's city is carried over."""
+    reply = conversation.ask(text, INLINE_RESULTS, conversation.city_of(diner))
+    cards = []
+    for pick in reply.picks:
+        small_print = [Line(CHECK_WITH_STAFF, Style.ASIDE)] if pick.evidence else []
+        summary = [
+            *map(evidence_summary, pick.evidence),
+            *(line.text for line in [*heading(pick)][1:]),
+        ]
+        cards.append(
+            InlineCard(
+                pick.place.id,
+                f"⚠ {pick.place.name}" if pick.warnings else pick.place.name,
+                " · ".join(summary),
+                conversation.finished(Reply([*card(pick), *small_print])).lines,
+            )
+        )
+    plain = (line.text for line in reply.lines if line.text and line.style is Style.PLAIN)
+    return cards, "" if cards else next(plain, "Nothing fits.")

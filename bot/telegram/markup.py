@@ -1,0 +1,53 @@
+"""Turn a reply into Telegram's HTML and keyboards, within its limits."""
+
+from collections.abc import Iterator, Sequence
+from html import escape
+
+from telegram import InlineKeyboardButton, InlineKeyboardMarkup
+from telegram.constants import MessageLimit
+
+from bot.reply import Line, Reply, Style
+
+TAGS = {Style.HEADING: "b", Style.QUOTE: "blockquote", Style.ASIDE: "i", Style.TABLE: "pre"}
+LONGEST_LABEL = 60
+
+
+def shortened(text: str, most: int) -> str:
+    """To so many UTF-16 units, which is how Telegram counts."""
+    units = text.encode("utf-16-le")
+    if len(units) <= 2 * most:
+        return text
+    return units[: 2 * (most - 1)].decode("utf-16-le", errors="ignore") + "…"
+
+
+def messages(lines: Sequence[Line]) -> list[str]:
+    """Nearly always one. A long reply goes on in another, since no warning may be cut."""
+    return ["\n".join(map(_html, page)).strip() for page in _pages(lines)]
+
+
+def keyboard(reply: Reply) -> InlineKeyboardMarkup | None:
+    rows = [
+        [InlineKeyboardButton(shortened(b.label, LONGEST_LABEL), callback_data=b.data) for b in row]
+        for row in reply.buttons
+    ]
+    return InlineKeyboardMarkup(rows) if rows else None
+
+
+def _pages(lines: Sequence[Line]) -> Iterator[list[Line]]:
+    page: list[Line] = []
+    units = 0
+    for whole in lines:
+        line = Line(shortened(whole.text, MessageLimit.MAX_TEXT_LENGTH - 1), whole.style)
+        length = len(line.text.encode("utf-16-le")) // 2 + 1
+        is_full = units + length > MessageLimit.MAX_TEXT_LENGTH
+        if is_full or len(page) == MessageLimit.MESSAGE_ENTITIES:
+            yield from [page] if any(line.text for line in page) else []
+            page, units = [], 0
+        page.append(line)
+        units += length
+    yield from [page] if any(line.text for line in page) else []
+
+
+def _html(line: Line) -> str:
+    text, tag = escape(line.text, quote=False), TAGS.get(line.style)
+    return f"<{tag}>{text}</{tag}>" if tag and text else text

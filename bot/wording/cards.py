@@ -1,0 +1,88 @@
+"""How one place is shown in an answer. Reports are attributed, and nothing is called safe."""
+
+from collections.abc import Iterator
+
+from bot.reply import Line, Style
+from bot.wording.phrases import counted, distance, listed, sentence_case
+from index.needs import need_label
+from index.results import Evidence, Pick, Quote
+from nlp.aspects import ASPECTS
+from nlp.question.sheet import PHRASES
+
+WARNINGS_ON_A_CARD = 2
+# An unknown price or rating is said in any case.
+_MAY_BE_UNKNOWN = {"when": "hours"} | {name: f["label"] for name, f in PHRASES["features"].items()}
+
+
+def quote_line(quote: Quote) -> Line:
+    return Line(" ".join(quote.text.split()), Style.QUOTE)
+
+
+def card(pick: Pick, number: int | None = None) -> list[Line]:
+    lines = [*heading(pick, number)]
+    if pick.because:
+        lines.append(Line(f"Because you saved {pick.because}"))
+    for evidence in pick.evidence:
+        lines.append(Line(evidence_summary(evidence)))
+    for evidence in pick.related:
+        lines.append(Line(f"Related, but not your need. {evidence_summary(evidence)}"))
+    lines += map(quote_line, pick.quotes)
+    return [*lines, *warning_lines(pick, WARNINGS_ON_A_CARD)]
+
+
+def heading(pick: Pick, number: int | None = None) -> Iterator[Line]:
+    place = pick.place
+    yield Line(f"{number}. {place.name}" if number else place.name, Style.HEADING)
+    if place.is_open is False:
+        yield Line("Closed for good, according to the data.")
+    facts = [
+        f"★ {pick.stars:.1f} ({counted(pick.reviews, 'review')})" if pick.stars else "no stars",
+        "$" * place.price if place.price else "price unknown",
+        "" if pick.distance_km is None else distance(pick.distance_km),
+        *(f"{label} unknown" for name, label in _MAY_BE_UNKNOWN.items() if name in pick.unknown),
+    ]
+    yield Line(" · ".join(filter(None, facts)))
+    yield Line(address(pick))
+
+
+def address(pick: Pick) -> str:
+    written = pick.place.address
+    # "12 Mesa Drive" does not say that it is in Mesa.
+    has_city = f"{pick.place.city}," in written or f", {pick.place.city}" in written
+    return written if has_city else ", ".join(filter(None, [written, pick.city]))
+
+
+def evidence_summary(evidence: Evidence) -> str:
+    label = sentence_case(need_label(evidence.need))
+    if evidence.score is None:
+        return f"{label}: no evidence either way"
+    parts = []
+    if reviewers := evidence.good + evidence.bad:
+        split = f" ({evidence.good} good, {evidence.bad} bad)" if evidence.bad else ""
+        latest = f", latest {evidence.latest.year}" if evidence.latest else ""
+        parts.append(f"{evidence.score:.0%} from {counted(reviewers, 'reviewer')}{split}{latest}")
+    if evidence.listed:
+        parts.append("listed as catering for it" + ("" if reviewers else ", but no reviewer says"))
+    if evidence.off_the_subject:
+        parts.append("only about other dishes")
+    if evidence.precautions:
+        parts.append(f"they mention {listed(evidence.precautions)}")
+    return f"{label}: {'; '.join(parts)}"
+
+
+def warning_lines(pick: Pick, most: int) -> Iterator[Line]:
+    count = len(pick.warnings)
+    if count:
+        who = "One review reports" if count == 1 else f"{count} reviews report"
+        yield Line(f"⚠ {who} a reaction or a wrong ingredient:", Style.HEADING)
+        yield from map(quote_line, pick.warnings[:most])
+    if count > most:
+        yield Line(f"Details has the other {count - most}.")
+
+
+def badges(pick: Pick) -> list[str]:
+    return [
+        ASPECTS[score.aspect].good if score.badge > 0 else ASPECTS[score.aspect].bad
+        for score in pick.aspects
+        if score.badge
+    ]

@@ -1,0 +1,101 @@
+"""Small phrases that several replies share."""
+
+import datetime as dt
+from collections.abc import Iterable
+
+from index.needs import need_label, needs_of
+from nlp.aspects import ASPECTS
+from nlp.question.limits import WEEKDAYS
+from nlp.question.locations import KM_PER_MILE
+from nlp.question.request import Request, When
+from nlp.question.sheet import PHRASES
+
+CHECK_WITH_STAFF = "These are reviewers' reports, so check with the staff."
+MOST_CITIES_NAMED = 3
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def listed(items: Iterable[str], joiner: str = "and") -> str:
+    *others, last = list(items) or [""]
+    return f"{', '.join(others)} {joiner} {last}" if others else last
+
+
+def sentence_case(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def distance(kilometres: float) -> str:
+    places = 1 if kilometres < 10 else 0
+    return f"{kilometres / KM_PER_MILE:,.{places}f} mi ({kilometres:,.{places}f} km)"
+
+
+def clock(minute: int) -> str:
+    hour, minutes = divmod(minute % (24 * 60), 60)
+    return f"{hour % 12 or 12}{f':{minutes:02}' if minutes else ''}{'am' if hour < 12 else 'pm'}"
+
+
+def age_of_data(newest: dt.date | None) -> str:
+    if newest is None:
+        return "The data has no dates, so hours and menus may have changed."
+    return f"The newest review is from {newest:%B %Y}; hours and menus may have changed since."
+
+
+def diet_labels(request: Request) -> list[str]:
+    others = [f"{food} allergy" for food in request.other_allergens]
+    needs = (need for need in needs_of(request) if need != "allergy" or not others)
+    return [*map(need_label, needs), *others]
+
+
+def where(request: Request) -> str:
+    if request.radius_km:
+        return f"within {distance(request.radius_km)} of you"
+    if request.postcode:
+        return f"in {request.postcode}"
+    if len(request.cities) > MOST_CITIES_NAMED:
+        states = dict.fromkeys(city.rpartition(", ")[2] for city in request.cities)
+        return f"in {len(request.cities)} cities of {listed(states)}"
+    return f"in {listed(request.cities, 'or')}" if request.cities else ""
+
+
+def limit_labels(request: Request) -> dict[str, str]:
+    """Each part of a request in words, under the name of the limit that it sets."""
+    labels = {
+        "diets": listed(diet_labels(request)),
+        "cuisines": listed((food.label for food in request.cuisines), "or"),
+        "dishes": listed((food.label for food in request.dishes), "or"),
+        "topic": f"“{request.extra}”" if request.extra else "",
+        "excluded": ", ".join(f"not {food.label}" for food in request.excluded),
+        "no_chains": "no chains" if request.no_chains else "",
+        "price": _price_range(request.min_price, request.max_price),
+        "min_stars": f"{request.min_stars:g}+ stars" if request.min_stars else "",
+        "aspects": ", ".join(ASPECTS[aspect].wish for aspect in request.aspects),
+        **{name: PHRASES["features"][name]["label"] for name in request.features},
+        "when": _time(request.when) if request.when else "",
+    }
+    return {name: label for name, label in labels.items() if label}
+
+
+def understood(request: Request) -> str:
+    parts = list(dict.fromkeys(limit_labels(request).values())) or ["places to eat"]
+    return sentence_case(" · ".join(filter(None, [*parts, where(request)])))
+
+
+def _price_range(least: int | None, most: int | None) -> str:
+    if not least and not most:
+        return ""
+    low, high = "$" * (least or 1), "$" * (most or 4)
+    return low if low == high else f"{low} to {high}"
+
+
+def _time(when: When) -> str:
+    if when.meal:
+        return when.meal
+    if isinstance(when.minute, str):
+        return "open now"
+    day = WEEKDAYS[when.day] if isinstance(when.day, int) else when.day
+    return " ".join(
+        filter(None, ["open", day, None if when.minute is None else f"at {clock(when.minute)}"])
+    )

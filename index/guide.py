@@ -1,0 +1,122 @@
+"""A published generation, opened for answering."""
+
+import datetime as dt
+from collections.abc import Callable
+from functools import cached_property
+from pathlib import Path
+from typing import TypeVar
+from zipfile import BadZipFile
+from zoneinfo import ZoneInfo
+
+import numpy as np
+
+from db.errors import DataError
+from index.geography import Position, kilometres
+from index.home import Corpus
+from index.manifest import City, Manifest, damaged, region_folder
+from index.region import Region
+from index.taste import Taste
+from nlp.onnx_model import FLOAT, OnnxModel
+from nlp.question.parser import Parser
+from nlp.question.sheet import PHRASES
+from nlp.question.vocabulary import Vocabulary
+from nlp.words import Floats
+
+Loaded = TypeVar("Loaded")
+Clock = Callable[[], dt.datetime]
+
+
+def system_clock() -> dt.datetime:
+    return dt.datetime.now(dt.UTC)
+
+
+class Guide:
+    """Regions are loaded when they are first asked about."""
+
+    def __init__(self, corpus: Corpus, generation: int, folder: Path, clock: Clock) -> None:
+        self.corpus, self.generation, self._folder, self._clock = corpus, generation, folder, clock
+        self.manifest = Manifest.load(folder)
+        self.cities = {city.key: city for city in self.manifest.cities}
+        self.vocabulary = self._loaded(lambda: Vocabulary.load(folder))
+        self.parser = Parser(self.vocabulary)
+        self._names = {place_id: name for name, place_id, _ in self.vocabulary.places}
+        self._city_keys = {place_id: city for _, place_id, city in self.vocabulary.places}
+        self._regions: dict[int, Region] = {}
+
+    def region(self, number: int) -> Region:
+        if number not in self._regions:
+            folder, scores = region_folder(self._folder, number), self.corpus.scores
+            self._regions[number] = self._loaded(
+                lambda: Region(folder, scores, self.generation, number, self._names)
+            )
+        return self._regions[number]
+
+    def city_of(self, place_id: int) -> City | None:
+        """None for a place that this generation lacks."""
+        return self.cities.get(self._city_keys.get(place_id, ""))
+
+    def find(self, place_id: int) -> tuple[Region, int]:
+        """The region and position of a place that this generation has."""
+        region = self.region(self.cities[self._city_keys[place_id]].region)
+        return region, region.positions[place_id]
+
+    def covered_cities(self, near: Position | None = None) -> list[tuple[City, float | None]]:
+        """Nearest first, with the kilometres to each; or else largest first."""
+        cities = sorted((c for c in self.cities.values() if c.covered), key=lambda c: -c.places)
+        placed = [city for city in cities if city.position]
+        if near is None or not placed:
+            return [(city, None) for city in cities]
+        distances = kilometres(near, np.array([city.position for city in placed]))
+        return [(placed[n], float(distances[n])) for n in np.argsort(distances)]
+
+    def local_time(self, city: City) -> dt.datetime | None:
+        return self._clock().astimezone(ZoneInfo(city.timezone)) if city.timezone else None
+
+    def embed(self, text: str) -> Floats:
+        vector: Floats = self._encoder([text])[0]
+        return vector
+
+    def is_about_dining(self, text: str) -> bool:
+        dining, other = (examples @ self.embed(text) for examples in self._examples)
+        return bool(dining.max() > other.max())
+
+    @cached_property
+    def taste(self) -> Taste:
+        return self._loaded(lambda: Taste.load(self._folder))
+
+    @cached_property
+    def _encoder(self) -> OnnxModel:
+        folder = self.corpus.folder / self.manifest.embedding
+        try:
+            # Float, because int8 is least accurate on the shortest inputs.
+            return OnnxModel(folder, FLOAT)
+        except Exception as error:  # Neither ONNX Runtime nor tokenizers raises anything narrower.
+            raise damaged(folder) from error
+
+    @cached_property
+    def _examples(self) -> tuple[Floats, Floats]:
+        examples = PHRASES["examples"]
+        return self._encoder(examples["dining"]), self._encoder(examples["other"])
+
+    def _loaded(self, load: Callable[[], Loaded]) -> Loaded:
+        try:
+            return load()
+        except (OSError, ValueError, EOFError, RuntimeError, BadZipFile) as error:
+            raise damaged(self._folder) from error
+
+
+class Guides:
+    """Hands out the current generation, moving on when a build publishes the next."""
+
+    def __init__(self, corpus: Corpus, clock: Clock = system_clock) -> None:
+        self.corpus, self._clock = corpus, clock
+        self._guide: Guide | None = None
+
+    def current(self) -> Guide:
+        published = self.corpus.scores.current()
+        if published is None:
+            raise DataError("The imported data has not been built yet. Run `goodfork build`.")
+        number, folder = published
+        if self._guide is None or self._guide.generation != number:
+            self._guide = Guide(self.corpus, number, self.corpus.folder / folder, self._clock)
+        return self._guide

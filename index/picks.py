@@ -1,0 +1,108 @@
+"""Gather the evidence and quotes with which a place is offered."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+
+import numpy as np
+
+from db.scores import ReviewDiet
+from index import quoting
+from index.guide import Guide
+from index.matching import Matching
+from index.needs import Bearing, related_needs
+from index.quoting import Span
+from index.results import Evidence, Pick, Quote
+from nlp.words import Floats, Integers, keywords_of
+
+
+def quoted(guide: Guide, spans: Iterable[Span | None]) -> dict[Span | None, Quote]:
+    wanted = set(filter(None, spans))
+    reviews = guide.corpus.catalogue.quoted({span.review for span in wanted}) if wanted else {}
+    return {
+        span: Quote(review.source_id, review.text[span.start : span.end].strip(), review.date)
+        for span in wanted
+        if (review := reviews.get(span.review))
+    }
+
+
+def pick_at(
+    matching: Matching,
+    position: int,
+    closest: tuple[Floats, Integers] | None = None,
+    needs: Sequence[str] | None = None,
+) -> Pick:
+    """With evidence on `needs`, which are the request's unless given."""
+    region, request = matching.region, matching.request
+    place = region.places[position]
+    needs = matching.needs if needs is None else needs
+    unproven = [need for need in needs if not region.diets.columns(need).good[position]]
+    related = dict.fromkeys(
+        other
+        for need in unproven
+        for other in related_needs(need)
+        if other not in needs and region.diets.columns(other).good[position]
+    )
+    reports = {
+        need: {bearing: region.diets.reports(place.id, need, bearing) for bearing in Bearing}
+        for need in [*needs, *related]
+    }
+    praise = {
+        need: quoting.on_need(
+            matching, position, need, {r.review_id for r in found[Bearing.GOOD] if r.precautions}
+        )
+        for need, found in reports.items()
+    }
+    complaints = {need: next(_spans(found[Bearing.BAD]), None) for need, found in reports.items()}
+    incidents = list(_spans(r for need in needs for r in reports[need][Bearing.INCIDENT]))
+    topic = quoting.on_topic(matching, position, closest)
+    quotes = quoted(matching.guide, [topic, *praise.values(), *complaints.values(), *incidents])
+
+    def evidence_on(need: str) -> Evidence:
+        columns, good = region.diets.columns(need), reports[need][Bearing.GOOD]
+        support, score = matching.support.get(need), float(columns.score[position])
+        precautions = Counter(label for report in good for label in report.precautions)
+        return Evidence(
+            need=need,
+            good=int(columns.good[position]),
+            bad=int(columns.bad[position]),
+            incidents=int(columns.incidents[position]),
+            listed=bool(columns.listed[position]),
+            score=None if np.isnan(score) else score,
+            confirmed=bool(support and support.confirmed[position] and not request.other_allergens),
+            off_the_subject=bool(support and good and not support.confirmed[position]),
+            precautions=tuple(label for label, _ in precautions.most_common()),
+            latest=max(filter(None, (report.date for report in good)), default=None),
+            quote=quotes.get(praise[need]),
+            complaint=quotes.get(complaints[need]),
+        )
+
+    evidence = tuple(map(evidence_on, needs))
+    said = {term for item in evidence if item.quote for term in keywords_of(item.quote.text)}
+    says_it_all = bool(said) and all(said.issuperset(dish.terms) for dish in request.dishes)
+    return Pick(
+        place=place,
+        city=matching.guide.cities[region.summaries[position].city].name,
+        stars=None if np.isnan(region.stars[position]) else float(region.stars[position]),
+        reviews=int(region.reviews[position]),
+        aspects=region.aspects_of(position),
+        evidence=evidence,
+        related=tuple(map(evidence_on, related)),
+        quote=None if says_it_all and not request.aspects else quotes.get(topic),
+        warnings=tuple(quotes[span] for span in incidents if span in quotes),
+        unknown=tuple(
+            limit.name
+            for limit in matching.limits
+            if limit.unknown is not None and limit.unknown[position]
+        ),
+        distance_km=None if matching.distances is None else float(matching.distances[position]),
+    )
+
+
+def _spans(reports: Iterable[ReviewDiet]) -> Iterator[Span]:
+    """One for each review: the newest first, and then the worst."""
+    ordered = sorted(reports, key=lambda r: (-(r.date.toordinal() if r.date else 0), r.score))
+    seen = set()
+    for report in ordered:
+        if report.review_id not in seen:
+            seen.add(report.review_id)
+            yield Span(report.review_id, report.start, report.end)

@@ -1,0 +1,102 @@
+"""What a search gives back, as plain data."""
+
+import datetime as dt
+from dataclasses import dataclass
+
+from db.catalogue import Place
+from nlp.question.request import Request
+
+
+@dataclass(frozen=True, slots=True)
+class Quote:
+    """A verbatim stretch of a review."""
+
+    review_id: str
+    text: str
+    date: dt.date | None
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    """What the reviewers of one place report about one need. `bad` includes the incidents."""
+
+    need: str
+    good: int = 0
+    bad: int = 0
+    incidents: int = 0
+    listed: bool = False
+    # None when there is no evidence.
+    score: float | None = None
+    confirmed: bool = False
+    # The good reports are all about other dishes than the one asked for.
+    off_the_subject: bool = False
+    precautions: tuple[str, ...] = ()
+    latest: dt.date | None = None
+    quote: Quote | None = None
+    complaint: Quote | None = None
+
+    @property
+    def mostly_bad(self) -> bool:
+        return self.bad > self.good + self.listed
+
+
+@dataclass(frozen=True, slots=True)
+class AspectScore:
+    aspect: str
+    praise: int
+    blame: int
+    score: float
+    badge: int
+
+
+@dataclass(frozen=True, slots=True)
+class Pick:
+    place: Place
+    city: str
+    stars: float | None
+    reviews: int
+    aspects: tuple[AspectScore, ...]
+    evidence: tuple[Evidence, ...] = ()
+    # For the needs that have no evidence: reports on the nearest need that has some.
+    related: tuple[Evidence, ...] = ()
+    # For what was asked besides the diets.
+    quote: Quote | None = None
+    warnings: tuple[Quote, ...] = ()
+    # Limits of the request, by name, that the data cannot check for this place.
+    unknown: tuple[str, ...] = ()
+    distance_km: float | None = None
+    # The favourite that speaks most for it.
+    because: str | None = None
+
+    @property
+    def confirmed(self) -> bool:
+        return all(evidence.confirmed for evidence in self.evidence)
+
+    @property
+    def quotes(self) -> list[Quote]:
+        quotes = [*(evidence.quote for evidence in self.evidence + self.related), self.quote]
+        return list(dict.fromkeys(filter(None, quotes)))
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    request: Request
+    # The confirmed ones come first.
+    picks: tuple[Pick, ...] = ()
+    offset: int = 0
+    has_more: bool = False
+    # With no picks: the limits of which lifting any one would give some.
+    blockers: tuple[str, ...] = ()
+    # Words of the request that no review of any fitting place holds.
+    unmentioned: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Profile:
+    """All that is known of one place."""
+
+    pick: Pick
+    # Each with the number of reviews that praise it, and one of them.
+    dishes: tuple[tuple[str, int, Quote], ...]
+    praise: Quote | None
+    criticism: Quote | None

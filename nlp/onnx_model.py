@@ -1,0 +1,52 @@
+"""Run an exported transformer with ONNX Runtime, so that nothing but the export needs torch."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import onnxruntime
+from tokenizers import Tokenizer
+
+from nlp.words import Floats
+
+TOKENIZER = "tokenizer.json"
+FLOAT = "float.onnx"
+INT8 = "int8.onnx"
+TOKENS_PER_BATCH = 512
+
+
+class OnnxModel:
+    def __init__(self, folder: Path, file: str, threads: int = 1, batched: bool = True) -> None:
+        """Int8 scales are shared by a batch: turn batches off where results must not vary."""
+        self.tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
+        self._tokens_per_batch = TOKENS_PER_BATCH if batched else 0
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = threads
+        self._session = onnxruntime.InferenceSession(
+            folder / file, options, providers=["CPUExecutionProvider"]
+        )
+
+    def __call__(self, inputs: Sequence[str] | Sequence[tuple[str, str]]) -> Floats:
+        """One row of output for each text, or pair of texts. There must be at least one."""
+        encoded = [
+            (
+                self.tokenizer.encode(*item)
+                if isinstance(item, tuple)
+                else self.tokenizer.encode(item)
+            )
+            for item in inputs
+        ]
+        return self.run([encoding.ids for encoding in encoded])
+
+    def run(self, tokens: Sequence[Sequence[int]]) -> Floats:
+        # Only inputs of one length share a batch, so there is no padding and no mask.
+        lengths = np.array([len(ids) for ids in tokens])
+        order, outputs = [], []
+        for length in np.unique(lengths):
+            alike = np.flatnonzero(lengths == length)
+            size = max(1, self._tokens_per_batch // length)
+            for first in range(0, len(alike), size):
+                batch = np.array([tokens[number] for number in alike[first : first + size]])
+                outputs += self._session.run(None, {"tokens": batch.astype(np.int64)})
+            order.append(alike)
+        return np.concatenate(outputs)[np.argsort(np.concatenate(order))]

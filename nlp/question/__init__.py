@@ -1,0 +1,1 @@
+"""Turn what a diner types into a request. `parser.parse` is the way in."""

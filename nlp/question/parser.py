@@ -1,0 +1,173 @@
+"""Run the readers over a question, in the order that lets each see what it needs."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+from nlp.aspects import ASPECTS
+from nlp.question.diet_needs import read_diet_needs
+from nlp.question.foods import read_foods
+from nlp.question.limits import read_price, read_stars, read_when
+from nlp.question.locations import Locations, read_locations
+from nlp.question.place_names import PlaceNames
+from nlp.question.request import Request
+from nlp.question.sheet import CROSSED_OUT, PHRASES, Sheet, normalise, whole_words
+from nlp.question.spelling import Speller
+from nlp.question.vocabulary import Vocabulary
+from nlp.resources import word_list
+from nlp.words import keyword
+
+Item = TypeVar("Item")
+
+REMARKS = ("empty", "greeting", "help", "more", "why", "thanks")
+MOST_TOPIC_WORDS = 24
+_ORDINALS = {
+    "first": 1,
+    "1st": 1,
+    "top": 1,
+    "second": 2,
+    "2nd": 2,
+    "third": 3,
+    "3rd": 3,
+    "last": -1,
+}
+_OTHER_SENSES = "|".join(PHRASES["other_senses"].strip().splitlines())
+_FOLLOW_UP = re.compile(PHRASES["follow_up"])
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    """What one message says. `request` has no cities yet: `locations` may leave a choice."""
+
+    request: Request = field(default_factory=Request)
+    locations: Locations = field(default_factory=Locations)
+    # One of REMARKS, when that is all there is to the message.
+    remark: str | None = None
+    # For each restaurant named, its branches.
+    named: list[list[int]] = field(default_factory=list)
+    # What it asks about as if it were a restaurant, when none is called that.
+    unknown_name: str | None = None
+    # Picks from the last reply: "the second one" is 2, and "the last" is -1.
+    ordinals: list[int] = field(default_factory=list)
+    # Whether it says "there" or "it", and what it asks about that place.
+    points_back: bool = False
+    about: tuple[str, ...] = ()
+    is_marked_follow_up: bool = False
+    wants_recommendations: bool = False
+    speaks_of_dining: bool = False
+    # -1 for "cheaper", 1 for "fancier".
+    price_step: int = 0
+    denied_diets: tuple[str, ...] = ()
+
+
+class Parser:
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self._vocabulary = vocabulary
+        self._speller = Speller(vocabulary)
+        self.names = PlaceNames(vocabulary)
+
+    def parse(self, text: str) -> Question:
+        sheet = Sheet(normalise(text))
+        ordinals = _ordinals(sheet)
+        for remark in REMARKS:
+            if re.fullmatch(PHRASES[remark], sheet.text):
+                return Question(remark=remark, ordinals=ordinals)
+        named = self.names.read(sheet)
+        unknown_name = None if named or ordinals else self.names.unknown(sheet)
+        sheet = Sheet(self._speller.mend(sheet.unread))
+        about = tuple(name for name, words in PHRASES["about"].items() if any(sheet.find(words)))
+        points_back = any(sheet.find(PHRASES["pointing"]))
+        wants_recommendations = sheet.took(PHRASES["recommend"])
+
+        sheet.took(_OTHER_SENSES)
+        needs = read_diet_needs(sheet)
+        price_step = _price_step(sheet)
+        min_price, max_price = read_price(sheet)
+        min_stars = read_stars(sheet)
+        aspects = [name for name, aspect in ASPECTS.items() if _wishes(sheet, aspect.asked)]
+        locations = read_locations(sheet, self._vocabulary)
+        when = read_when(sheet)
+        features = [name for name, f in PHRASES["features"].items() if _wishes(sheet, f["asked"])]
+        no_chains = _refuses_chains(sheet)
+        foods = read_foods(sheet, self._vocabulary)
+        sheet.took("|".join(PHRASES["meals"]), keep=True)
+        sheet.took("open|instead|same")
+        request = Request(
+            postcode=locations.postcode,
+            radius_km=locations.radius_km,
+            diets=_distinct(needs.diets),
+            allergens=_distinct(needs.allergens),
+            other_allergens=_distinct(needs.other_allergens),
+            cuisines=_distinct(foods.cuisines),
+            dishes=_distinct(foods.dishes),
+            excluded=_distinct(foods.excluded),
+            no_chains=no_chains,
+            min_price=min_price,
+            max_price=max_price,
+            min_stars=min_stars,
+            aspects=tuple(aspects),
+            features=tuple(features),
+            when=when,
+            topic=_content(sheet.topic),
+            extra=_content(sheet.unread),
+        )
+        return Question(
+            request=request,
+            locations=locations,
+            named=named,
+            unknown_name=unknown_name,
+            ordinals=ordinals,
+            points_back=points_back,
+            about=about,
+            is_marked_follow_up=bool(_FOLLOW_UP.search(sheet.text)),
+            wants_recommendations=wants_recommendations,
+            speaks_of_dining=not word_list("dining", "questions").isdisjoint(sheet.text.split()),
+            price_step=price_step,
+            denied_diets=_distinct(diet for diet in needs.denied if diet not in needs.diets),
+        )
+
+
+def _ordinals(sheet: Sheet) -> list[int]:
+    # "First date" and "the last minute" point at nothing.
+    in_words = rf"({'|'.join(_ORDINALS)})(?: (?:one|place|pick|option)|$|(?= (?:and|or|vs|,|is)\b))"
+    in_digits = r"(?:number |option |^|(?<=compare )|(?<=save )|(?<=why )|(?<=\d and ))(\d\d?)"
+    matches = sheet.take(rf"(?:the )?{in_words}|{in_digits}(?=$| and \d| ,)")
+    return [_ORDINALS[match[1]] if match[1] else int(match[2]) for match in matches]
+
+
+def _price_step(sheet: Sheet) -> int:
+    for name, step in (("cheaper", -1), ("dearer", 1)):
+        for match in sheet.find(PHRASES["price"][name]):
+            # "Not too expensive" is a plain wish for somewhere cheap.
+            if not sheet.follows(match.start(), PHRASES["negation"]):
+                sheet.cross_out(*match.span())
+                return step
+    return 0
+
+
+def _wishes(sheet: Sheet, pattern: str) -> bool:
+    wished = [m for m in sheet.take(pattern, keep=True) if not sheet.is_negated(*m.span())]
+    for match in wished:
+        if not word_list("negators").isdisjoint(match[0].split()):
+            # Searching reviews for "not loud" would find the loud places.
+            sheet.cross_out(*match.span())
+    return bool(wished)
+
+
+def _refuses_chains(sheet: Sheet) -> bool:
+    refused = [sheet.is_negated(*match.span()) for match in sheet.find(PHRASES["chains"])]
+    return sheet.took(PHRASES["independent"], keep=True) or any(refused)
+
+
+def _content(text: str) -> str:
+    text = whole_words(rf"(?:{PHRASES['negation']}) \w+").sub("", text)
+    filler = word_list("filler", "questions")
+    words = (
+        w for w in text.split() if keyword(w) and w not in filler and w.strip(f"{CROSSED_OUT}$")
+    )
+    return " ".join(_distinct(word for word in words if not word[0].isdigit())[:MOST_TOPIC_WORDS])
+
+
+def _distinct(items: Iterable[Item]) -> tuple[Item, ...]:
+    return tuple(dict.fromkeys(items))

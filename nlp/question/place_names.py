@@ -1,0 +1,120 @@
+"""Find the restaurants that a question names."""
+
+import re
+from bisect import bisect_left
+from itertools import takewhile
+
+from rapidfuzz import fuzz, process
+
+from nlp.diets import DIETS
+from nlp.question.sheet import PHRASES, Sheet, whole_words
+from nlp.question.vocabulary import Vocabulary
+from nlp.resources import word_list
+from nlp.words import keyword
+
+LONGEST_NAME = 7
+LEAST_LIKENESS = 85
+# A word that reviews use more often than this is an ordinary one, however few places it names.
+COMMON_SHARE, FEWEST_COMMON_USES = 5e-5, 50
+
+_SEARCHING = re.compile(PHRASES["searching"])
+_NAME_FRAME = re.compile("|".join(PHRASES["name_frames"]))
+_ASKS_WHERE = re.compile(r"where is\b")
+_ANY_DIET = whole_words("|".join(diet.asked for diet in DIETS.values()))
+
+
+class PlaceNames:
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self._vocabulary = vocabulary
+        self._keys = [key for key, _, _ in vocabulary.places]
+        self._common = max(FEWEST_COMMON_USES, COMMON_SHARE * sum(vocabulary.word_counts.values()))
+
+    def read(self, sheet: Sheet) -> list[list[int]]:
+        """For each name in the question, the places that go by it."""
+        if _SEARCHING.match(sheet.text) and not (
+            _ASKS_WHERE.match(sheet.text) or any(sheet.find(PHRASES["comparing"]))
+        ):
+            return []
+        named: list[list[int]] = []
+        for start, end in sheet.phrases(LONGEST_NAME):
+            is_introduced = sheet.follows(start, rf"(?:{PHRASES['before_a_name']})(?: the)?") or (
+                bool(named) and sheet.follows(start, "(?:and|or|with|than)(?: the)?")
+            )
+            stands_alone = sheet.text[:start] in ("", "the ") and (
+                end == len(sheet.text) or sheet.precedes(end, ",|in|or|vs|versus|hours|details")
+            )
+            if is_introduced or stands_alone:
+                places = self._meant(sheet.text[start:end], is_introduced)
+                if places:
+                    sheet.cross_out(start, end)
+                    named.append(places)
+        if not named and (name := self.unknown(sheet)) and (places := self.resembling(name)):
+            sheet.took(re.escape(name))
+            named.append(places)
+        return named
+
+    def unknown(self, sheet: Sheet) -> str | None:
+        """The words where only a restaurant's name would make sense."""
+        frame = _NAME_FRAME.match(sheet.unread)
+        name = frame and next(filter(None, frame.groups())).removeprefix("the ")
+        is_name = name and keyword(name.split()[0]) and not self._is_a_need(name)
+        return name if is_name and any(map(self._is_distinctive, str(name).split())) else None
+
+    def resembling(self, name: str) -> list[int]:
+        """The places of a name that is sure to be one, though it may be short or misspelt."""
+        exact, longer = self._starting_with(name)
+        if exact or longer:
+            return exact or longer
+        nearest = process.extractOne(
+            name, self._keys, scorer=fuzz.ratio, score_cutoff=LEAST_LIKENESS
+        )
+        return self._starting_with(nearest[0])[0] if nearest else []
+
+    def _starting_with(self, name: str) -> tuple[list[int], list[int]]:
+        """The places of just this name, and those whose names go on from it."""
+        first = bisect_left(self._keys, name)
+        rows = takewhile(lambda n: self._keys[n].startswith(name), range(first, len(self._keys)))
+        exact, longer = [], []
+        for key, place_id, _ in (self._vocabulary.places[n] for n in rows):
+            if key in (name, f"{name}s"):
+                exact.append(place_id)
+            elif key.startswith((f"{name} ", f"{name}s ")):
+                longer.append(place_id)
+        return exact, longer
+
+    def _meant(self, name: str, is_introduced: bool) -> list[int]:
+        exact, longer = self._starting_with(name)
+        words = name.split()
+        if not (exact or longer) or not keyword(words[-1]) or self._is_a_need(name):
+            return []
+        if any(map(self._is_distinctive, words)):
+            return exact or longer
+        # "Thai Basil" and "Green" are names only where a name is expected.
+        if is_introduced and not word_list("filler", "questions").issuperset(words):
+            return exact or (longer if len(words) > 2 else [])
+        return exact if len(words) > 2 else []
+
+    def _is_a_need(self, name: str) -> bool:
+        vocabulary = self._vocabulary
+        food = " ".join(filter(None, map(keyword, name.split())))
+        is_dish = food in vocabulary.dishes and (" " not in food or name == vocabulary.dishes[food])
+        return (
+            is_dish
+            or food in vocabulary.cuisines
+            or name in vocabulary.cities
+            or name in PHRASES["nicknames"]
+            or name in vocabulary.states
+            or any(town.population > 100_000 for town in vocabulary.towns_named(name))
+            or bool(_ANY_DIET.fullmatch(name))
+        )
+
+    def _is_distinctive(self, word: str) -> bool:
+        return (
+            len(word) > 2
+            and word.isalpha()
+            and bool(keyword(word))
+            and word not in word_list("filler", "questions")
+            and word not in word_list("everyday", "ordinary_words")
+            and self._vocabulary.word_counts.get(word, 0) < self._common
+            and not self._is_a_need(word)
+        )

@@ -1,0 +1,100 @@
+"""The `goodfork` command's arguments. Each command imports what it needs, to start quickly."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from importlib.metadata import version
+from io import TextIOWrapper
+from pathlib import Path
+from typing import NoReturn
+
+from db.errors import DataError
+from scripts import commands
+
+MOST_RESULTS = 50
+INTERRUPTED = 130
+
+
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{self.prog}: {message} (see --help)\n")
+
+
+def limit(text: str) -> int:
+    if not text.isdecimal() or not 1 <= int(text) <= MOST_RESULTS:
+        raise argparse.ArgumentTypeError(f"must be a number from 1 to {MOST_RESULTS}")
+    return int(text)
+
+
+def parser() -> Parser:
+    root = Parser(
+        prog="goodfork",
+        description="Find places to eat from what reviewers say. With no command, runs the bot: "
+        "on Telegram when TELEGRAM_BOT_TOKEN is set, and otherwise in the terminal.",
+    )
+    root.add_argument("--version", action="version", version=version("goodfork"))
+    root.set_defaults(run=commands.run, allow=[], public=False, user="you", json=False)
+    subparsers = root.add_subparsers(title="commands", metavar="COMMAND")
+
+    def command(name: str, run: object, purpose: str, json: bool = False) -> Parser:
+        subparser = subparsers.add_parser(name, help=purpose, description=purpose)
+        subparser.set_defaults(run=run)
+        if json:
+            subparser.add_argument(
+                "--json", action="store_true", help="one JSON line for each input"
+            )
+        return subparser
+
+    importing = command("import", commands.import_files, "read Yelp's JSON-lines files")
+    importing.add_argument("paths", nargs="+", type=Path, metavar="PATH", help="a file or folder")
+
+    build = command("build", commands.build_index, "build the indexes and scores")
+    build.add_argument("--full", action="store_true", help="fit the token table afresh too")
+    build.add_argument("--encoder", help="a sentence-transformers model, by hub name or folder")
+
+    telegram = command("telegram", commands.telegram, "serve Telegram")
+    audience = telegram.add_mutually_exclusive_group()
+    audience.add_argument(
+        "--allow",
+        action="extend",
+        nargs="+",
+        default=[],
+        metavar="ID",
+        help="users and chats to serve",
+    )
+    audience.add_argument("--public", action="store_true", help="serve everyone")
+
+    chat = command("chat", commands.chat, "chat in the terminal", json=True)
+    chat.add_argument("--user", default="you", metavar="NAME", help="whose favourites to use")
+
+    ask = command("ask", commands.ask, "answer one question, with no memory", json=True)
+    ask.add_argument("--city", default="", help="where to look if the question does not say")
+    ask.add_argument("--limit", type=limit, default=3, metavar="N", help="how many places")
+    ask.add_argument("question", nargs="+", metavar="QUESTION", help="or - for one a line")
+
+    analyze = command("analyze", commands.analyze, "say what one review says", json=True)
+    analyze.add_argument("text", metavar="TEXT", help="or - for a JSON object a line")
+
+    recommend = command("recommend", commands.recommend, "recommend to a reviewer", json=True)
+    recommend.add_argument("--limit", type=limit, default=10, metavar="N", help="how many places")
+    recommend.add_argument("reviewer", metavar="USER", help="an id, or - for a JSON object a line")
+    return root
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    for stream in (sys.stdin, sys.stdout):
+        if isinstance(stream, TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    args = parser().parse_args(arguments)
+    try:
+        args.run(args)
+    except KeyboardInterrupt:
+        sys.exit(INTERRUPTED)
+    except BrokenPipeError:
+        sys.exit(1)
+    except (DataError, OSError) as error:
+        sys.exit(f"goodfork: {error}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,195 @@
+"""What each command reads and prints."""
+
+import re
+import sys
+from argparse import Namespace
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from typing import Annotated, Any, TypeVar
+
+import orjson
+from pydantic import BaseModel, Field, ValidationError
+
+from bot import terminal
+from bot.as_json import Json, reply_json
+from bot.conversation import FICTIONAL, Conversation
+from bot.startup import corpus_to_serve
+from db.errors import DataError
+from db.importer import import_paths
+from index.guide import Guides
+from index.home import Home
+from index.recommend import for_reviewer
+from scripts.settings import open_home, setting
+
+STANDARD_INPUT = "-"
+LONGEST_REVIEW = 50_000
+Input = TypeVar("Input", bound=BaseModel)
+
+
+class ReviewInput(BaseModel):
+    text: Annotated[str, Field(max_length=LONGEST_REVIEW)]
+    stars: Annotated[float, Field(ge=1, le=5)] | None = None
+
+
+class ReviewerInput(BaseModel):
+    user: str
+    predict: list[str] = []
+
+
+def run(args: Namespace) -> None:
+    (telegram if setting("TELEGRAM_BOT_TOKEN") else chat)(args)
+
+
+def import_files(args: Namespace) -> None:
+    report = import_paths(open_home().imported.catalogue, args.paths)
+    for line in report.bad_lines:
+        print(line, file=sys.stderr)
+    for path in report.passed_over:
+        print(f"Passed over {path}: not a .json or .jsonl file")
+    for (kind, reason), count in sorted(report.skipped.items()):
+        print(f"Skipped {count:,} of kind {kind}: {reason}")
+    if not report.taken:
+        reasons = (reason for (_, reason), _ in report.skipped.most_common(1))
+        raise DataError(f"Nothing was imported: {next(reasons, 'the files are empty')}.")
+    taken = report.taken
+    print(
+        f"Took places: {taken['business']:,}; reviews: {taken['review']:,}; tips: {taken['tip']:,}"
+    )
+    print(
+        f"New among them, places: {report.new_places:,}; reviews and tips: {report.new_reviews:,}"
+    )
+    print("Next, run `goodfork build`.")
+
+
+def build_index(args: Namespace) -> None:
+    from index.build import build
+
+    manifest = build(open_home().imported, args.encoder, args.full)
+    places = sum(city.places for city in manifest.cities)
+    print(
+        f"Published. Places: {places:,}; cities: {len(manifest.cities):,}; "
+        f"reviews: {manifest.reviews:,}; sentences: {manifest.sentences:,}"
+    )
+
+
+def telegram(args: Namespace) -> None:
+    from bot.telegram.application import DEFAULT_URL, serve
+
+    token = setting("TELEGRAM_BOT_TOKEN")
+    if not token:
+        raise DataError("Set TELEGRAM_BOT_TOKEN, in the environment or in .env.")
+    ids = re.findall(r"[^\s,]+", " ".join(args.allow) or setting("GOODFORK_ALLOW"))
+    try:
+        allowed = None if args.public or not ids else set(map(int, ids))
+    except ValueError:
+        raise DataError("The allow-list must hold numeric ids of users or chats.") from None
+    conversation = _conversation(open_home())
+    if not (allowed or args.public or conversation.guides.corpus.fictional):
+        raise DataError(
+            "Many sources, Yelp among them, forbid showing reviews in public. "
+            "Run `goodfork telegram --allow ID...` (with --allow 0, the bot tells you your id), "
+            "or --public if your data permits it."
+        )
+    serve(conversation, token, setting("GOODFORK_TELEGRAM_URL") or DEFAULT_URL, allowed)
+
+
+def chat(args: Namespace) -> None:
+    home = open_home()
+    conversation = _conversation(home)
+    is_person = sys.stdin.isatty() and not args.json
+    if is_person:
+        print(conversation.ask("/start").text, terminal.HOW_TO, sep="\n")
+    for reply in terminal.replies_to(conversation, args.user, _typed() if is_person else sys.stdin):
+        _print(reply_json(reply) if args.json else terminal.shown(reply, home.folder))
+
+
+def ask(args: Namespace) -> None:
+    home = open_home()
+    conversation = _conversation(home)
+    for question in sys.stdin if args.question == [STANDARD_INPUT] else [" ".join(args.question)]:
+        reply = conversation.ask(question, args.limit, args.city)
+        _print(reply_json(reply) if args.json else terminal.shown(reply, home.folder, False))
+
+
+def analyze(args: Namespace) -> None:
+    from nlp.analysis import analyse
+
+    def in_words(found: Json) -> str:
+        lines = [
+            f"{diet}: {'incident' if item['incident'] else item['stance']} ({item['score']:.2f})"
+            + "".join(f", {detail}" for detail in item["allergens"] + item["precautions"])
+            for diet, item in found["diets"].items()
+        ]
+        lines += [f"{aspect}: {verdict}" for aspect, verdict in found["aspects"].items()]
+        return "\n".join(lines) or "It says nothing about a diet or a sub-topic."
+
+    _each(
+        args.text, ReviewInput, lambda r: analyse(r.text, r.stars), None if args.json else in_words
+    )
+
+
+def recommend(args: Namespace) -> None:
+    guides = Guides(corpus_to_serve(open_home()))
+
+    def respond(asked: ReviewerInput) -> Json:
+        places, predicted = for_reviewer(guides.current(), asked.user, args.limit, asked.predict)
+        results = [{"id": p.source_id, "name": p.name, "city": p.city} for p in places]
+        return {"results": results, "predicted": predicted, "fictional": guides.corpus.fictional}
+
+    def in_words(found: Json) -> str:
+        lines = [f"{n}. {r['name']}, {r['city']}" for n, r in enumerate(found["results"], 1)]
+        lines = lines or ["This reviewer has liked nothing to go on."]
+        return "\n".join(lines + [FICTIONAL.text] * found["fictional"])
+
+    guides.current()
+    _each(args.reviewer, ReviewerInput, respond, None if args.json else in_words)
+
+
+def _conversation(home: Home) -> Conversation:
+    guides = Guides(corpus_to_serve(home))
+    # A missing build should stop the command, not its first answer.
+    guides.current()
+    return Conversation(guides, home.diners)
+
+
+def _typed() -> Iterator[str]:
+    with suppress(ImportError):
+        # Importing it gives `input` line editing, on the systems that have it.
+        import readline  # noqa: F401
+    with suppress(EOFError):
+        while True:
+            print()
+            yield input("> ")
+
+
+def _each(
+    argument: str,
+    model: type[Input],
+    respond: Callable[[Input], Json],
+    in_words: Callable[[Json], str] | None,
+) -> None:
+    """Respond to the argument, or to each line of input. One bad line does not stop the rest."""
+    lone = [orjson.dumps({next(iter(model.model_fields)): argument}).decode()]
+    failure = None
+    for number, line in enumerate(sys.stdin if argument == STANDARD_INPUT else lone, 1):
+        try:
+            found = respond(model.model_validate_json(line))
+        except (ValidationError, DataError) as error:
+            cause = _first_fault(error) if isinstance(error, ValidationError) else str(error)
+            if argument != STANDARD_INPUT:
+                raise DataError(cause) from None
+            failure = failure or f"line {number}: {cause}"
+            _print(cause if in_words else {"error": cause})
+        else:
+            _print(in_words(found) if in_words else found)
+    if failure:
+        raise DataError(failure)
+
+
+def _first_fault(error: ValidationError) -> str:
+    fault = error.errors()[0]
+    return ": ".join(map(str, (*fault["loc"][:1], fault["msg"])))
+
+
+def _print(output: str | dict[str, Any]) -> None:
+    print(output if isinstance(output, str) else orjson.dumps(output).decode(), flush=True)

@@ -1,0 +1,1 @@
+"""Reproduce the weights that ship. Each module runs with `python -m`."""
