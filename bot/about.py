@@ -15,6 +15,7 @@ from bot.wording.cards import (
     quote_line,
     warning_lines,
 )
+from index.geography import kilometres
 from index.needs import needs_of
 from index.profiles import look_at, mentions_of, profile_of
 from index.results import Pick, Profile
@@ -33,7 +34,7 @@ GONE = Reply.saying("That place is no longer listed.", brief=True)
 
 
 def branches(turn: Turn, question: Question, place_ids: Sequence[int]) -> list[int]:
-    """The branches that the diner may mean, most reviewed first."""
+    """The branches that the diner may mean, most reviewed first; or else the nearest."""
     guide, state = turn.guide, turn.state
     cities = [key for keys in question.locations.cities for key in keys]
     homes = {place: city for place in place_ids if (city := guide.city_of(place))}
@@ -41,12 +42,18 @@ def branches(turn: Turn, question: Question, place_ids: Sequence[int]) -> list[i
     meant = list(homes)
     for is_likely in (
         lambda place: homes[place].key in cities,
-        lambda place: place == state.focus or place in state.shown,
+        lambda place: place == state.focus,
+        lambda place: place in state.shown,
         lambda place: homes[place].region in regions,
         lambda place: not _row(turn, place)[0],
     ):
         meant = list(filter(is_likely, meant)) or meant
-    return sorted(meant, key=lambda place: -_row(turn, place)[1])
+    if state.origin and question.request.radius_km:
+        positions = [region.coordinates[n] for region, n in map(guide.find, meant)]
+        return [meant[kilometres(state.origin, positions).argsort()[0]]]
+    return [place for place in state.shown if place in meant] or sorted(
+        meant, key=lambda place: -_row(turn, place)[1]
+    )
 
 
 def which_branch(turn: Turn, place_ids: Sequence[int], verb: Verb, *arguments: object) -> Reply:
@@ -70,7 +77,7 @@ def ask_about(turn: Turn, question: Question, subjects: Sequence[Sequence[int]])
     request, last = question.request, turn.state.request
     request = request.but(aspects=tuple(name for name in question.about if name in ASPECTS))
     kind = next((name for name in (MAP, HOURS, ORDER) if name in question.about), "")
-    is_open_question = not (kind or request.stated().keys() - {"topic", "extra"})
+    is_open_question = not (kind or request.stated().keys() - {"topic", "extra", "radius_km"})
     if not request.diets:
         # The diner's need has not gone away, so its warnings must show.
         request = request.with_diets_of(last)

@@ -125,14 +125,16 @@ def _on_question(turn: Turn, text: str) -> Reply:
             return searching.answer(turn, state.request, state.offset + len(state.shown))
         case "more" | "empty":
             return Reply.saying(hint)
+    if question.unknown_name:
+        return Reply.saying(f"I can't find a place called “{question.unknown_name}”.")
+    if question.locations.missing and not question.locations.cities:
+        return searching.find(turn, question)
     if subjects := _subjects(turn, question):
         if about.SAVE in question.about:
             return favourites.save_one_of(turn, question, subjects[0])
         return about.ask_about(turn, question, subjects)
-    if question.ordinals and not question.request.stated():
+    if question.ordinals and (question.about or not question.request.stated()):
         return Reply.saying(f"I haven't shown you that one. {hint}")
-    if question.unknown_name:
-        return Reply.saying(f"I can't find a place called “{question.unknown_name}”.")
     if question.wants_recommendations:
         return searching.find(turn, question, favourites.recommendations, afresh=True)
     if _is_off_the_subject(turn, question, text):
@@ -152,7 +154,9 @@ def _is_off_the_subject(turn: Turn, question: Question, text: str) -> bool:
     needs = question.request.stated().keys() - {"topic", "extra", "when"}
     if needs or question.speaks_of_dining or question.price_step or question.denied_diets:
         return False
-    return bool(question.request.extra) and not turn.guide.is_about_dining(text)
+    # A word that is not English may well be a dish, and the search can say if nobody mentions it.
+    is_english = any(map(turn.guide.vocabulary.is_english, question.request.extra.split()))
+    return is_english and not turn.guide.is_about_dining(text)
 
 
 def _top(turn: Turn, text: str) -> Reply:
@@ -210,5 +214,5 @@ def _on_location(turn: Turn, position: Position) -> Reply:
     latitude, longitude = (round(degrees, LOCATION_DECIMALS) for degrees in position)
     turn.state.origin = latitude, longitude
     last = turn.state.request
-    nearby = last.but(cities=(), postcode=None, radius_km=last.radius_km or DEFAULT_RADIUS_KM)
+    nearby = last.but(cities=(), district=None, radius_km=last.radius_km or DEFAULT_RADIUS_KM)
     return searching.answer(turn, nearby)

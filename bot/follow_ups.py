@@ -8,7 +8,7 @@ from nlp.question.parser import Question
 from nlp.question.request import DIET_FIELDS, Request
 from nlp.words import keyword, keywords_of
 
-_PLACE_FIELDS = ("cities", "postcode", "radius_km")
+_PLACE_FIELDS = ("cities", "district", "radius_km")
 _ADDING_UP = (*DIET_FIELDS, "excluded", "aspects", "features")
 _WORDS = ("topic", "extra")
 
@@ -20,6 +20,7 @@ def next_request(
     if not afresh and _is_follow_up(last, question, said):
         request = _amended(last, said)
     else:
+        last = last.but(district=None)
         request = said if said.diets else said.with_diets_of(last)
     place = said if said.has_place else last
     request = request.but(**{name: getattr(place, name) for name in _PLACE_FIELDS})
@@ -30,6 +31,10 @@ def next_request(
         request = request.but(allergens=(), other_allergens=())
     dropped = _without(diet_labels(last), diet_labels(request))
     notes = [f"No longer looking for {listed(dropped)}."] if dropped else []
+    if prices_shown and set(prices_shown) == {{-1: 1, 1: 4}.get(question.price_step)}:
+        notes.append(
+            f"Those were already in the {'lowest' if question.price_step < 0 else 'highest'} price band."
+        )
     return _stepped(request, question.price_step, prices_shown), notes
 
 

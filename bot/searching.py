@@ -9,11 +9,13 @@ from bot.turn import Turn
 from bot.wording import phrases
 from bot.wording.cards import card
 from index.geography import Position
+from index.manifest import City
 from index.results import Answer
 from index.search import CITY_REACH_KM, search
 from nlp.dishes import listed_dishes
 from nlp.question.parser import Question
 from nlp.question.request import Food, Request
+from nlp.question.sheet import name_key
 
 CITIES_OFFERED = 4
 WIDER = 3
@@ -28,10 +30,13 @@ def find(
 ) -> Reply:
     """Settle the request, and hand it with its notes to `respond`, which by default searches."""
     guide, last = turn.guide, turn.state.request
+    if turn.state.origin is None:
+        # The diner was asked for a location, and typed something instead.
+        last = last.but(radius_km=None)
     choices = [_likeliest(turn, keys) for keys in question.locations.cities]
     named = [guide.cities[key] for keys in choices for key in keys]
     # A postcode names its own few places, however few its city has.
-    cities = [city for city in named if city.covered or question.request.postcode]
+    cities = [city for city in named if city.covered or question.request.district]
     said = question.request.but(cities=tuple(dict.fromkeys(city.key for city in cities)))
     if cities:
         said = said.but(radius_km=None)
@@ -44,13 +49,7 @@ def find(
         for name, town in question.locations.missing
     ]
     if not cities:
-        gaps += [
-            (
-                f"I have no data for {c.name}, beyond {phrases.counted(c.places, 'place')}.",
-                c.position,
-            )
-            for c in named
-        ]
+        gaps += [_too_thin(turn, city) for city in named]
     if gaps and not cities:
         return ask_for_city(turn, request, [*notes, *(text for text, _ in gaps)], gaps[0][1])
     for keys in choices:
@@ -146,17 +145,31 @@ def ask_for_city(
     offered: Sequence[str] = (),
 ) -> Reply:
     """The request is kept without a place, so that the next message need only name one."""
-    request = request.but(cities=(), postcode=None, radius_km=None)
+    request = request.but(cities=(), district=None, radius_km=None)
     turn.state.request, turn.state.shown = request, []
     lines = [Line(text) for text in texts]
     if not offered:
-        cities = turn.guide.covered_cities(near)[:CITIES_OFFERED]
+        covered = turn.guide.covered_cities(near)
+        # The largest city of the nearest region is likelier to help than a fourth village.
+        nearby = [pair for pair in covered if pair[0].region == covered[0][0].region]
+        largest = max(nearby, key=lambda pair: pair[0].places)
+        cities = list(dict.fromkeys([*covered[: CITIES_OFFERED - 1], largest, *covered]))[
+            :CITIES_OFFERED
+        ]
         offered = [city.key for city, _ in cities]
         names = [c.name if km is None else f"{c.name}, {phrases.distance(km)}" for c, km in cities]
         opening = "The nearest I cover" if near else "Among those I cover"
         lines.append(Line(f"{opening}: {'; '.join(names)}."))
     buttons = [_ask(turn, key, request.but(cities=(key,))) for key in offered]
     return Reply(lines, in_rows(buttons), request=request)
+
+
+def _too_thin(turn: Turn, city: City) -> tuple[str, Position | None]:
+    # A stray place is often filed under the wrong city, so the gazetteer knows better where it is.
+    towns = turn.guide.vocabulary.towns_named(name_key(city.name))
+    positions = ((town.latitude, town.longitude) for town in towns if town.state == city.state)
+    text = f"I have no data for {city.name}, beyond {phrases.counted(city.places, 'place')}."
+    return text, next(positions, city.position)
 
 
 def _likeliest(turn: Turn, keys: list[str]) -> list[str]:
@@ -183,19 +196,21 @@ def _plainer_dish(turn: Turn, request: Request) -> Request | None:
 
 def _nothing_fits(turn: Turn, found: Answer, lines: list[Line]) -> Reply:
     request = found.request
-    labels = phrases.limit_labels(request) | {"postcode": phrases.where(request)}
+    labels = phrases.limit_labels(request) | {"district": phrases.where(request)}
     loosenable = [name for name in found.blockers if name not in ("diets", "radius_km")]
     if "diets" in found.blockers:
         reason = f"Reports on {labels['diets']} are mostly bad at every place that fits the rest."
     elif "radius_km" in found.blockers:
         reason = "Nothing that close fits."
+    elif found.blockers == ("topic",):
+        reason = f"No review there mentions {labels['topic']}."
     elif loosenable:
         culprits = phrases.listed((labels[name] for name in loosenable), "or")
         reason = f"Nothing fits all of that. Without {culprits}, something would."
     else:
         reason = "Nothing fits, even with any one need left out."
     if not loosenable:
-        loosenable = [name for name in labels if name not in ("diets", "aspects", "postcode")]
+        loosenable = [name for name in labels if name not in ("diets", "aspects", "district")]
     buttons = [_ask(turn, f"Drop {labels[name]}", without(request, name)) for name in loosenable]
     if request.radius_km:
         wider = request.but(radius_km=WIDER * request.radius_km)
@@ -203,7 +218,7 @@ def _nothing_fits(turn: Turn, found: Answer, lines: list[Line]) -> Reply:
     elif len(request.cities) == 1:
         nearby = turn.guide.covered_cities(turn.guide.cities[request.cities[0]].position)
         for city, _ in [pair for pair in nearby if 0 < (pair[1] or 0) < CITY_REACH_KM][:2]:
-            there = request.but(cities=(city.key,), postcode=None)
+            there = request.but(cities=(city.key,), district=None)
             buttons.append(_ask(turn, f"Try {city.name}", there))
     return Reply([*lines, Line(reason)], in_rows(buttons), request=request)
 

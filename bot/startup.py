@@ -10,11 +10,10 @@ from filelock import FileLock
 from db.catalogue import Place, fingerprint
 from db.database import Database
 from db.importer import import_paths
-from index.home import Corpus, Home
+from index.home import DEMO_SOURCE, Corpus, Home
 from index.manifest import FORMAT
 
 DEMO_DATA = Path(__file__).with_name("demo")
-DEMO_SOURCE = "demo"
 
 
 def corpus_to_serve(home: Home) -> Corpus:
@@ -29,7 +28,7 @@ def demo_corpus(home: Home) -> Corpus:
         for outdated in set(home.folder.glob("demo-*")) - {folder}:
             shutil.rmtree(outdated)
         folder.mkdir(exist_ok=True)
-        corpus = Corpus(Database.in_file(folder / "demo.db"), folder, fictional=True)
+        corpus = Corpus(Database.in_file(folder / "demo.db"), folder, DEMO_SOURCE)
         if corpus.scores.current() is None:
             # The build's libraries take seconds to import.
             from index.build import build

@@ -46,6 +46,6 @@ def shown(reply: Reply, pictures: Path, with_buttons: bool = True) -> str:
         parts.append(f"Chart: {chart}")
     if reply.buttons and with_buttons:
         numbers = count(1)
-        rows = ("  ".join(f"[#{next(numbers)} {b.label}]" for b in row) for row in reply.buttons)
+        rows = ("  ".join(f"[{b.label} #{next(numbers)}]" for b in row) for row in reply.buttons)
         parts += ["", *rows]
     return _CONTROLS.sub(" ", "\n".join(parts))

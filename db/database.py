@@ -11,7 +11,7 @@ from alembic.config import Config
 from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
 from alembic.util import CommandError
-from sqlalchemy import Connection, event
+from sqlalchemy import URL, Connection, event
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import ArgumentError, DatabaseError, SQLAlchemyError
 from sqlmodel import Session, SQLModel, create_engine
@@ -24,7 +24,7 @@ SECONDS_TO_WAIT_FOR_A_WRITER = 60
 class Database:
     """SQLite or PostgreSQL. Each `with` block is one transaction."""
 
-    def __init__(self, url: str) -> None:
+    def __init__(self, url: str | URL) -> None:
         try:
             self._engine = create_engine(
                 url,
@@ -42,7 +42,7 @@ class Database:
 
     @classmethod
     def in_file(cls, path: Path) -> "Database":
-        return cls(f"sqlite:///{path}")
+        return cls(URL.create("sqlite", database=str(path)))
 
     @contextmanager
     def connection(self) -> Iterator[Connection]:

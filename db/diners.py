@@ -1,6 +1,5 @@
 """Diners' own data, which no build can bring back."""
 
-import secrets
 import time
 from collections.abc import Sequence
 
@@ -100,7 +99,12 @@ class Diners:
 
     def keep_search(self, diner: str, chat: str, request: str) -> str:
         """Store a request, forget the diner's oldest, and return a token that finds it again."""
-        token = secrets.token_urlsafe(9)
+        # Asked again, a request keeps its token, so a double tap leaves a message as it was.
+        token = f"t{fingerprint(diner, chat, request):x}"
+        now = time.time()
+        insert = self._database.upsert(PastSearch).values(
+            token=token, diner=diner, chat=chat, request=request, asked_at=now
+        )
         oldest = (
             select(PastSearch.token)
             .where(PastSearch.diner == diner)
@@ -110,9 +114,7 @@ class Diners:
         with self._database.connection() as connection:
             connection.execute(delete(PastSearch).where(col(PastSearch.token).in_(oldest)))
             connection.execute(
-                self._database.upsert(PastSearch).values(
-                    token=token, diner=diner, chat=chat, request=request, asked_at=time.time()
-                )
+                insert.on_conflict_do_update(index_elements=["token"], set_={"asked_at": now})
             )
         return token
 

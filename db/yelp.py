@@ -47,7 +47,9 @@ def place_row(record: Row, source: str) -> Row:
         raise SkipError("not a place to eat")
     source_id = _id(record, "business_id")
     attributes = dict(_attributes(record.get("attributes")))
-    address = ", ".join(_text(record, "full_address").splitlines()) or _text(record, "address")
+    address = ", ".join(dict.fromkeys(_text(record, "full_address").splitlines())) or _text(
+        record, "address"
+    )
     is_open = record.get("is_open", record.get("open"))
     prices = [str(attributes.get(name)) for name in _NAMES["price"]]
     return {

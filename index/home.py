@@ -7,6 +7,9 @@ from db.catalogue import Catalogue
 from db.database import Database
 from db.diners import Diners
 from db.scores import Scores
+from db.yelp import SOURCE
+
+DEMO_SOURCE = "demo"
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,7 +18,11 @@ class Corpus:
 
     database: Database
     folder: Path
-    fictional: bool = False
+    source: str = SOURCE
+
+    @property
+    def fictional(self) -> bool:
+        return self.source == DEMO_SOURCE
 
     @property
     def catalogue(self) -> Catalogue:

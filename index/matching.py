@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, reduce
 
 import numpy as np
 
@@ -21,6 +21,7 @@ PLACE = "place"
 LEAST_MOOD = -0.1 * MOOD_SCALE
 # For a place without categories to count as serving a cuisine.
 LEAST_CUISINE_SHARE = 0.005
+SERVED_SHARE, SPECIALITY_SHARE, ENOUGH_MENTIONS = 0.03, 0.15, 6
 NOTED, USUAL = 1.5, 0.5
 _NONE = np.zeros(0, np.int32)
 
@@ -47,9 +48,16 @@ class Support:
 
 class Matching:
     def __init__(
-        self, guide: Guide, region: Region, request: Request, origin: Position | None = None
+        self,
+        guide: Guide,
+        region: Region,
+        request: Request,
+        origin: Position | None = None,
+        only: int | None = None,
     ) -> None:
-        self.guide, self.region, self.request, self._origin = guide, region, request, origin
+        """With `only`, the one place at that position is looked at, wherever it is."""
+        self.guide, self.region, self.request = guide, region, request
+        self._origin, self._only = origin, only
         self.needs = needs_of(request)
 
     @cached_property
@@ -97,23 +105,21 @@ class Matching:
 
     def _limits(self) -> Iterator[Limit]:
         region, request = self.region, self.request
-        if self.distances is not None:
+        if self._only is not None:
+            yield Limit(PLACE, region.flags([self._only]))
+        elif self.distances is not None:
             yield Limit("radius_km", self.distances <= (request.radius_km or 0))
         else:
             yield Limit(PLACE, region.in_cities(request.cities))
-        if request.postcode:
-            districts = (f"{place.postcode.upper()} " for place in region.places)
-            yield Limit(
-                "postcode", np.array([d.startswith(f"{request.postcode} ") for d in districts])
-            )
+        if request.district:
+            yield Limit("district", region.in_district(request.district))
         if self.needs:
             columns = map(region.diets.columns, self.needs)
             yield Limit("diets", ~np.logical_or.reduce([column.mostly_bad for column in columns]))
         if request.cuisines:
             yield Limit("cuisines", self._of_the_cuisines)
         if request.dishes:
-            liked, disliked = self.dish_counts
-            yield Limit("dishes", liked > disliked / 2)
+            yield Limit("dishes", self._has_the_dishes)
         if request.excluded:
             yield Limit("excluded", ~np.logical_or.reduce([*map(self._is_for, request.excluded)]))
         if request.no_chains:
@@ -129,6 +135,25 @@ class Matching:
             yield Limit(name, region.feature(name) != 0, np.isnan(region.feature(name)))
         if request.when:
             yield self._open(request.when)
+
+    @cached_property
+    def _has_the_dishes(self) -> Flags:
+        liked, disliked = self.dish_counts
+        # One mention in a hundred reviews is likelier a comparison than an order.
+        is_served = self._mentioned_in(SERVED_SHARE) | (liked >= ENOUGH_MENTIONS)
+        for columns in map(self.region.diets.columns, self.needs):
+            is_served[
+                columns.support_places[is_among(columns.support_numbers, self.dish_sentences)]
+            ] = True
+        return is_served & (liked > disliked / 2)
+
+    def _mentioned_in(self, share: float) -> Flags:
+        """Places that are tagged for a dish, or have it in this share of their reviews."""
+        tagged = self.region.in_categories(
+            [c for dish in self.request.dishes for c in dish.categories[:1]]
+        )
+        mentioned: Flags = tagged | (self.dish_counts[0] >= share * self.region.held_reviews)
+        return mentioned
 
     def _open(self, when: When) -> Limit:
         region = self.region
@@ -167,10 +192,13 @@ class Matching:
         request, columns = self.request, self.region.diets.columns(need)
         foods = request.dishes or request.cuisines
         names_it = is_among(columns.support_numbers, self._naming(foods))
-        fits = names_it.copy()
+        fits = names_it | (not foods)
+        candidates = self.allowed() if self._only is None else self.region.flags([self._only])
+        if request.dishes:
+            # "They have vegan options" speaks for a place's speciality, not for all on its menu.
+            candidates = candidates & self._mentioned_in(SPECIALITY_SHARE)
         is_another_food = cache(self._is_another_food)
-        allowed = self.allowed()[columns.support_places]
-        for n in np.flatnonzero(allowed & ~names_it):
+        for n in np.flatnonzero(candidates[columns.support_places] & ~fits):
             dishes = columns.support[n].dishes
             fits[n] = not dishes or not all(map(is_another_food, dishes))
         places = len(self.region)
@@ -187,7 +215,7 @@ class Matching:
         region, request = self.region, self.request
         if request.dishes:
             # A meal, such as brunch, can be made of any dish.
-            return PHRASES["meals"].keys().isdisjoint([dish, *(d.label for d in request.dishes)])
+            return {dish, *(food.label for food in request.dishes)}.isdisjoint(PHRASES["meals"])
         mentions = region.count_by_place(region.keywords.holding(dish))
         lengths, kind = np.diff(region.starts), self._of_the_cuisines
         if not kind.any():
@@ -197,8 +225,11 @@ class Matching:
             mentions[kind].sum() * lengths.sum() > NOTED * mentions.sum() * lengths[kind].sum()
         )
         is_usual = np.average(mentions[kind] > 0, weights=np.sqrt(lengths[kind] + 1)) > USUAL
-        return not (is_noted or is_usual)
+        has_its_own_places = dish in self.guide.vocabulary.cuisines
+        return not (is_usual or (is_noted and not has_its_own_places))
 
     @cached_property
     def _of_the_cuisines(self) -> Flags:
-        return np.any([self.region.flags([]), *map(self._serves, self.request.cuisines)], axis=0)
+        return reduce(
+            np.logical_or, map(self._serves, self.request.cuisines), self.region.flags([])
+        )

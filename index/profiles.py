@@ -33,7 +33,7 @@ def look_at(guide: Guide, place_id: int, request: Request, every_diet: bool = Fa
             topic, np.array([position]), SENTENCES_PER_PLACE
         )
         closest = similarities[0], numbers[0]
-    return pick_at(Matching(guide, region, request), position, closest, needs)
+    return pick_at(Matching(guide, region, request, only=position), position, closest, needs)
 
 
 def profile_of(
@@ -70,13 +70,17 @@ def mentions_of(guide: Guide, place_id: int, terms: tuple[str, ...]) -> tuple[in
 
 def _best_liked_dishes(region: Region, position: int) -> list[tuple[str, int, Span | None]]:
     liked = []
+    unquoted = np.arange(*region.starts[position : position + 2])
     for name in region.summaries[position].dishes:
         sentences = region.within(region.keywords.holding_all(keywords_of(name)), position)
         facts = region.sentences[sentences]
         praising, blaming = (facts[said] & aspect_bit("food") > 0 for said in ("praise", "blame"))
         fans, critics = (len(np.unique(facts["review"][rows])) for rows in (praising, blaming))
         if fans >= max(FEWEST_FANS, 2 * critics):
-            liked.append((name, fans, quoting.best_of(region, sentences[praising])))
+            # One sentence may name several dishes, but should be quoted for only one.
+            is_fresh = np.isin(sentences[praising], unquoted)
+            unquoted = np.setdiff1d(unquoted, sentences[praising], assume_unique=True)
+            liked.append((name, fans, quoting.best_of(region, sentences[praising], 2.0 * is_fresh)))
     # "Fish tacos" says more than "fish" or "tacos", and stands in for both.
     liked.sort(key=lambda dish: -dish[1] * len(keywords_of(dish[0])) ** 2)
     kept: list[tuple[str, int, Span | None]] = []

@@ -63,6 +63,7 @@ def on_topic(
     facts = region.sentences[sentences]
     wished = sum(map(aspect_bit, request.aspects))
     praises_wish = facts["praise"] & wished > 0
+    bonus += (facts["praise"] & aspect_bit("food") > 0) * bool(request.cuisines or request.dishes)
     kind = (facts["mood"] >= 0) & (facts["blame"] & wished == 0) | bool(request.dishes)
     if request.aspects and not request.dishes and not praises_wish.any():
         span = on_aspects(region, position, request.aspects)

@@ -1,10 +1,12 @@
 """Score the places that a request allows. All terms are in rough standard deviations."""
 
 from dataclasses import dataclass, field
+from itertools import combinations
 
 import numpy as np
 from scipy.special import logit
 
+from index.keywords import is_among
 from index.matching import Matching
 from index.needs import related_needs
 from index.region import Region, standardised
@@ -13,18 +15,19 @@ from nlp.question.sheet import PHRASES
 from nlp.words import Floats, Integers, keywords_of
 
 SHORTLIST = 60
-SENTENCES_PER_PLACE = 10
+SENTENCES_PER_PLACE, SENTENCES_PER_ROOT = 30, 0.4
 # The usual spread, among places, of the mean similarity of their best sentences.
-SIMILARITY_SPREAD = 0.06
-FEEDBACK_PLACES = 10
+SIMILARITY_SPREAD = 0.05
+MOST_WORDS_PAIRED, PAIR = 5, 0.5
 KEYWORD_PRIOR_SENTENCES = 300
 
 # How much the words of the question count, by what they describe.
 OPEN_ENDED, DISH, CUISINE = 1.0, 0.35, 0.1
-QUALITY, POPULARITY, FEEDBACK = 0.7, 0.25, 0.7
+QUALITY, POPULARITY = 0.6, 0.25
 ASPECT, ASPECT_ALONE = 0.8, 2.0
 DIET, DIET_FOR_THE_DISH, RELATED_DIET, INCIDENT = 2.0, 1.2, 0.7, -1.0
 DISH_PRAISE, CATEGORY, UNKNOWN, MENTIONED, DISTANCE, DEARER = 0.5, 0.7, -1.5, 1.0, -2.0, -0.5
+VALUE = 0.3
 # Places off the shortlist keep their order, below all that are on it.
 OFF_THE_SHORTLIST = -1000.0
 
@@ -47,43 +50,57 @@ def rank(matching: Matching, topic: Floats | None) -> Ranking:
         return Ranking(positions, scores)
 
     weight = _topic_weight(request)
-    vectors = region.place_vectors[positions]
-    relevance = standardised(vectors @ topic)
-    relevance += standardised(_keyword_rates(region, request.topic)[positions])
-    # The best places so far say what else the right kind of place has in common.
-    best = np.argsort(-relevance)[:FEEDBACK_PLACES]
-    if len(positions) > 3 * FEEDBACK_PLACES:
-        relevance += FEEDBACK * standardised(vectors @ vectors[best].mean(axis=0))
+    relevance = standardised(region.place_vectors[positions] @ topic)
+    relevance += standardised(_keyword_rates(region, positions, request.topic))
     scores += weight * relevance
 
     shortlist = np.lexsort((-scores, ~matching.confirmed[positions]))[:SHORTLIST]
     similarities, numbers = region.vectors.closest(topic, positions[shortlist], SENTENCES_PER_PLACE)
+    # A much-reviewed place has a few close sentences by chance, so it must show more of them.
+    lengths = np.diff(region.starts)[positions[shortlist]]
+    counts = (SENTENCES_PER_ROOT * np.sqrt(lengths)).astype(int).clip(3, SENTENCES_PER_PLACE)
+    means = similarities.cumsum(axis=1)[np.arange(len(counts)), counts - 1] / counts
     scores += OFF_THE_SHORTLIST
-    scores[shortlist] += weight * similarities.mean(axis=1) / SIMILARITY_SPREAD - OFF_THE_SHORTLIST
-    closest = zip(
-        positions[shortlist].tolist(), zip(similarities, numbers, strict=True), strict=True
+    scores[shortlist] += weight * means / SIMILARITY_SPREAD - OFF_THE_SHORTLIST
+    closest = zip(similarities, numbers, strict=True)
+    return Ranking(
+        positions, scores, dict(zip(positions[shortlist].tolist(), closest, strict=True))
     )
-    return Ranking(positions, scores, dict(closest))
 
 
 def _topic_weight(request: Request) -> float:
-    foods = {term for food in request.cuisines + request.dishes for term in food.terms}
-    if set(keywords_of(request.topic)) - foods - set(keywords_of(" ".join(PHRASES["meals"]))):
-        # A stray word must not outweigh the evidence on a diet.
-        return DISH if request.diets else OPEN_ENDED
-    return DISH if request.dishes else CUISINE
+    if request.cuisines or request.dishes or request.diets:
+        # A stray word must not outweigh the food's reputation, or the evidence on a diet.
+        return DISH if request.dishes or request.extra else CUISINE
+    is_only_a_meal = request.topic in PHRASES["meals"]
+    return CUISINE if is_only_a_meal else OPEN_ENDED
 
 
-def _keyword_rates(region: Region, topic: str) -> Floats:
-    """How much more than usual each place's reviews use the topic's words, rare ones above all."""
-    total = max(1, len(region.sentences))
-    shares = (np.diff(region.starts) + KEYWORD_PRIOR_SENTENCES) / total
-    rates = np.zeros(len(region))
-    for term in set(keywords_of(topic)):
-        sentences = region.keywords.holding(term)
-        rarity = np.log(1 + total / (len(sentences) + 0.5))
-        rates += rarity * np.log1p(region.count_by_place(sentences) / (len(sentences) * shares + 1))
-    return rates
+def _keyword_rates(region: Region, positions: Integers, topic: str) -> Floats:
+    """How much more than usual each place's reviews use the topic's words, singly and in pairs."""
+    # A city's places are next to each other, so most of each list need not be read.
+    starts = region.starts[positions[0] : positions[-1] + 2]
+    lengths = np.diff(starts)
+    total = max(1, lengths.sum())
+    holding = (region.keywords.holding(term) for term in dict.fromkeys(keywords_of(topic)))
+    singles = sorted(
+        (held[slice(*held.searchsorted(starts[[0, -1]]))] for held in holding), key=len
+    )
+    pairs = [few[is_among(few, many)] for few, many in combinations(singles[:MOST_WORDS_PAIRED], 2)]
+    rates = np.zeros(len(lengths))
+    for weight, lists in ((1, singles), (PAIR, pairs)):
+        for sentences in filter(len, lists):
+            counts, usual = np.diff(sentences.searchsorted(starts)), len(sentences) / total
+            excess = np.log1p(counts / (usual * (lengths + KEYWORD_PRIOR_SENTENCES) + 1))
+            rates += weight * np.log1p(1 / usual) * _bunching(counts, usual * lengths) * excess
+    return rates[positions - positions[0]]
+
+
+def _bunching(counts: Integers, expected: Floats) -> float:
+    """Higher for a word that bunches at some places, as "rooftop" does and "actually" does not."""
+    damped = expected + 0.02
+    repeats = (counts * (counts - 1.0) / damped).sum() / (expected**2 / damped).sum()
+    return float(np.log(1.2 + repeats))
 
 
 def _merit(matching: Matching) -> Floats:
@@ -97,7 +114,9 @@ def _merit(matching: Matching) -> Floats:
         for related in related_needs(need):
             merit += RELATED_DIET * np.nan_to_num(logit(region.diets.columns(related).score))
     for aspect in request.aspects:
-        merit += (ASPECT if request.topic else ASPECT_ALONE) * region.aspect_standings[aspect]
+        merit += (
+            ASPECT if request.topic or request.diets else ASPECT_ALONE
+        ) * region.aspect_standings[aspect]
     if request.dishes:
         liked, disliked = matching.dish_counts
         merit += DISH_PRAISE * np.log((liked + 1) / np.sqrt(disliked + 1))
@@ -111,6 +130,7 @@ def _merit(matching: Matching) -> Floats:
                 merit += MENTIONED / 2 * (limit.unknown & mentioned)
     if request.max_price and not request.min_price:
         merit += DEARER * np.nan_to_num(region.prices - 1)
+        merit += VALUE * region.aspect_standings["price"]
     if matching.distances is not None:
         merit += DISTANCE * matching.distances / (request.radius_km or 1)
     return merit

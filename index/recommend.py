@@ -8,7 +8,6 @@ import numpy as np
 
 from db.catalogue import Place, fingerprint
 from db.errors import DataError
-from db.yelp import SOURCE
 from index.geography import Position
 from index.guide import Guide
 from index.picks import pick_at
@@ -62,7 +61,7 @@ def for_reviewer(
     if taste is None:
         raise DataError(f"No reviewer with the id {reviewer!r} has rated a place in the corpus.")
     places = [region.places[n] for region, n in map(guide.find, taste.place_ids[:limit])]
-    ids = {source_id: fingerprint(SOURCE, source_id) for source_id in predict}
+    ids = {source_id: fingerprint(guide.corpus.source, source_id) for source_id in predict}
     return places, {
         source_id: guide.taste.stars(taste.star_bias, place_id) if guide.city_of(place_id) else None
         for source_id, place_id in ids.items()

@@ -10,6 +10,7 @@ import numpy as np
 
 from db.scores import PlaceAspect, PlaceDiet, PlaceSummary, ReviewDiet, Scores, SentenceDiet
 from index.diet_reports import DietReports
+from index.districts import districts_of
 from index.hours import OpeningHours
 from index.keywords import KeywordIndex
 from index.results import AspectScore
@@ -58,6 +59,7 @@ class Region:
         pairs = list(zip(self.places, self.summaries, strict=True))
         self.stars = np.array([place.stars or row.mean_stars for place, row in pairs], float)
         self.reviews = np.array([max(place.review_count or 0, row.reviews) for place, row in pairs])
+        self.held_reviews = np.array([row.reviews for row in self.summaries])
         self._in_city = _positions_by([row.city] for row in self.summaries)
         self._in_category = _positions_by(place.categories for place in self.places)
         self._features: dict[str, Floats] = {}
@@ -75,6 +77,9 @@ class Region:
 
     def in_categories(self, categories: Collection[str]) -> Flags:
         return self.flags(n for name in categories for n in self._in_category.get(name, ()))
+
+    def in_district(self, district: str) -> Flags:
+        return self.flags(self._in_district.get(district, ()))
 
     def count_by_place(self, sentences: Integers) -> Integers:
         """How many of these sentences, which ascend, each place has."""
@@ -125,6 +130,10 @@ class Region:
     @cached_property
     def coordinates(self) -> Floats:
         return np.array([(place.latitude, place.longitude) for place in self.places], float)
+
+    @cached_property
+    def _in_district(self) -> dict[str, list[int]]:
+        return _positions_by(map(districts_of, self.places))
 
     @cached_property
     def hours(self) -> OpeningHours:

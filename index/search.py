@@ -12,6 +12,7 @@ from index.picks import pick_at
 from index.ranking import Ranking, rank
 from index.results import Answer
 from nlp.question.request import Request
+from nlp.resources import word_list
 from nlp.words import keyword
 
 PAGE = 3
@@ -35,7 +36,8 @@ def search(
     unmentioned = tuple(
         word for word in request.extra.split() if not _is_mentioned(word, matchings)
     )
-    if unmentioned and " ".join(unmentioned) == request.topic and not request.diets:
+    telling = set(request.topic.split()) - word_list("completing", "questions")
+    if unmentioned and telling.issubset(unmentioned) and not request.diets:
         return Answer(request, blockers=("topic",))
     picks = (
         pick_at(matchings[n], position, rankings[n].closest.get(position))

@@ -1,27 +1,31 @@
 """Gather a corpus's vocabulary for the parser."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from tokenizers import Tokenizer
 
 from db.catalogue import Place
+from index.districts import districts_of
 from index.gazetteer import Gazetteer
 from index.manifest import City
 from index.region_build import Gathered
 from nlp.diets import DIETS
-from nlp.dishes import listed_dishes
+from nlp.dishes import is_food, listed_dishes
 from nlp.onnx_model import TOKENIZER
 from nlp.question.sheet import name_key
 from nlp.question.vocabulary import Vocabulary
-from nlp.resources import settings
+from nlp.resources import settings, word_list
 from nlp.words import keywords_of
 
 FEWEST_ORDERS = 3
 # Among a word's uses, the share in which it must be ordered to count as a dish on its own.
 LEAST_ORDERED_SHARE = 0.01
+# "The original" can be ordered, but in a question the word would not mean a dish.
+LEAST_WEIGHT_ALONE = 4.0
 FEWEST_WORD_USES = 2
+FEWEST_IN_A_NEIGHBOURHOOD = 5
 
 
 def vocabulary_of(
@@ -31,20 +35,19 @@ def vocabulary_of(
     embedding: Path,
 ) -> Vocabulary:
     named: defaultdict[str, list[str]] = defaultdict(list)
-    postcodes: defaultdict[str, list[str]] = defaultdict(list)
+    districts: defaultdict[str, list[str]] = defaultdict(list)
     for city in cities:
         for name in dict.fromkeys(map(name_key, (city.name, *city.spellings))):
             named[name].append(city.key)
-        for postcode in sorted({place.postcode.lower() for place in cities[city]} - {""}):
-            # The first half of a British or Canadian postcode names a district.
-            for code in {postcode, postcode.split()[0]}:
-                if city.key not in postcodes[code]:
-                    postcodes[code].append(city.key)
+        counts = Counter(district for place in cities[city] for district in districts_of(place))
+        for district, count in counts.items():
+            if count >= FEWEST_IN_A_NEIGHBOURHOOD or any(map(str.isdigit, district)):
+                districts[district].append(city.key)
     regions = {city.region: city.position for city in cities if city.position}
     tokens = Tokenizer.from_file(str(embedding / TOKENIZER)).get_vocab()
     return Vocabulary(
         cities=named,
-        postcodes=postcodes,
+        districts={name: keys for name, keys in districts.items() if name not in named},
         towns=gazetteer.towns_to_recognise(regions.values()),
         states=gazetteer.states,
         cuisines=_cuisines([place for places in cities.values() for place in places]),
@@ -71,7 +74,7 @@ def _cuisines(places: Sequence[Place]) -> dict[str, tuple[str, list[str]]]:
     cuisines: dict[str, tuple[str, list[str]]] = {}
     for category in sorted(always_with.keys() - no_cuisines):
         if not always_with[category]:
-            for name in category.split("/"):
+            for name in foods["one_name"].get(category) or category.split("/"):
                 cuisines.setdefault(" ".join(keywords_of(name)), (name, []))[1].append(category)
     for name, categories in foods["cuisines"].items():
         key = " ".join(keywords_of(name))
@@ -83,7 +86,10 @@ def _cuisines(places: Sequence[Place]) -> dict[str, tuple[str, list[str]]]:
 
 def _dishes(gathered: Gathered) -> dict[str, str]:
     dishes = {" ".join(terms): name for terms, name in listed_dishes().items()}
+    no_start = word_list("filler", "questions") | word_list("no_start_of_a_dish")
     for name, count in gathered.orders.most_common():
-        if count >= max(FEWEST_ORDERS, LEAST_ORDERED_SHARE * gathered.word_counts[name]):
+        is_ordered = count >= max(FEWEST_ORDERS, LEAST_ORDERED_SHARE * gathered.word_counts[name])
+        first, _, rest = name.partition(" ")
+        if is_ordered and first not in no_start and (rest or is_food(name, LEAST_WEIGHT_ALONE)):
             dishes.setdefault(" ".join(keywords_of(name)), name)
     return dishes

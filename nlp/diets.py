@@ -47,9 +47,9 @@ _ONE = rf"(?:{ANY_ALLERGEN})\b"
 _JOINED = r"(?: (?:,|and|or|nor|also|to|all|any|other|most|plus))*"
 ALLERGEN_LIST = rf"{_ONE}(?:{_JOINED} {_ONE})*"
 _STATED_ALLERGY = re.compile(
-    rf"\bal+erg\w+(?: reactions?)?(?: (?:to|like|including|such as))?{_JOINED}"
-    # The list may open with a food that is not among the nine.
-    rf"(?: \w+ (?:,|and|or){_JOINED})? {ALLERGEN_LIST}"
+    # After "to", the list may open with a food that is not among the nine.
+    rf"\bal+erg\w+(?: reactions?)?(?: to \w+ (?:,|and|or)| like| including| such as)?"
+    rf"{_JOINED} {ALLERGEN_LIST}(?! free)"
     rf"|\b{ALLERGEN_LIST} (?:(?:and|or) \w+ )?(?:al+erg|free\b)"
 )
 

@@ -43,7 +43,7 @@ def dishes_named(sentences: Words) -> Iterator[tuple[int, str, bool]]:
     ordered = sentences.among(word_list("ordering"))[articles - 1] & ~opens_sentence[articles]
     described = np.append(sentences.among(word_list("being")) & ~opens_sentence, False)[ends]
     named = (ordered | described) & (ends > articles + 1) & (ends <= articles + 1 + LONGEST_NAME)
-    named &= sentences.mapped(_is_food, bool)[ends - 1]
+    named &= sentences.mapped(is_food, bool)[ends - 1]
     ids = sentences.ids
     for article, end, was_ordered in np.stack([articles, ends, ordered], axis=1)[named].tolist():
         words = [sentences.vocabulary[word] for word in ids[article + 1 : end].tolist()]
@@ -62,12 +62,12 @@ def _not_dishes() -> set[str]:
 
 
 @cache
-def _is_food(word: str) -> bool:
+def is_food(word: str, least_weight: float = LEAST_FOOD_WEIGHT) -> bool:
     if keyword(word) in _not_dishes():
         return False
     model = aspect_model()
     number = model.features.words.get(word)
-    # A word that is unknown to everyday English, in this position, is most likely a foreign dish.
+    # A word that is ordered and is unknown to everyday English is most likely a foreign dish.
     if number is None or (keyword(word),) in listed_dishes():
         return True
-    return bool(model.weights[number, model.heads.index("food")] >= LEAST_FOOD_WEIGHT)
+    return bool(model.weights[number, model.heads.index("food")] >= least_weight)

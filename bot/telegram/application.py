@@ -1,9 +1,9 @@
 """Put the Telegram application together, and run it."""
 
 import logging
+import re
 from collections.abc import Collection
 from typing import Any
-from urllib.parse import quote
 
 from telegram import LinkPreviewOptions, Update
 from telegram.constants import ParseMode
@@ -37,13 +37,14 @@ class RedactingFormatter(logging.Formatter):
 
     def __init__(self, token: str) -> None:
         super().__init__("%(asctime)s %(levelname)s %(message)s")
-        self._spellings = (token, quote(token), repr(token)[1:-1])
+        self._secret = re.compile(re.escape(token.rpartition(":")[2]), re.IGNORECASE)
 
     def format(self, record: logging.LogRecord) -> str:
-        text = super().format(record)
-        for spelling in self._spellings:
-            text = text.replace(spelling, "[token]")
-        return text
+        return self.redact(super().format(record))
+
+    def redact(self, text: str) -> str:
+        # The client lower-cases some errors, and URLs may escape the colon.
+        return self._secret.sub("[token]", text)
 
 
 def application_for(
@@ -72,23 +73,20 @@ def serve(
     conversation: Conversation, token: str, url: str, allowed: Collection[int] | None
 ) -> None:
     """Poll until interrupted."""
-    if (
-        not token.isascii()
-        or not token.replace(":", "").replace("-", "").replace("_", "").isalnum()
-    ):
+    if not re.fullmatch(r"[0-9]+:[A-Za-z0-9_-]+", token):
         raise DataError("TELEGRAM_BOT_TOKEN is not a token. Copy it again from BotFather.")
-    handler = logging.StreamHandler()
-    handler.setFormatter(RedactingFormatter(token))
+    handler, formatter = logging.StreamHandler(), RedactingFormatter(token)
+    handler.setFormatter(formatter)
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
     logging.getLogger("bot").setLevel(logging.INFO)
     # A failure to start is reported below in one line, without the library's traceback.
-    handler.addFilter(lambda record: "Network Retry Loop" not in str(record.msg))
+    handler.addFilter(lambda record: "Aborting" not in record.getMessage())
     try:
         application_for(conversation, token, url, allowed).run_polling(allowed_updates=UPDATES)
     except InvalidToken:
         raise DataError("Telegram rejected TELEGRAM_BOT_TOKEN. Check it with BotFather.") from None
     except NetworkError as error:
-        reason = error.message.replace(token, "[token]")
+        reason = formatter.redact(error.message)
         raise DataError(f"Telegram could not be reached: {reason}") from None
 
 

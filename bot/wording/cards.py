@@ -60,7 +60,9 @@ def evidence_summary(evidence: Evidence) -> str:
     if reviewers := evidence.good + evidence.bad:
         split = f" ({evidence.good} good, {evidence.bad} bad)" if evidence.bad else ""
         latest = f", latest {evidence.latest.year}" if evidence.latest else ""
-        parts.append(f"{evidence.score:.0%} from {counted(reviewers, 'reviewer')}{split}{latest}")
+        parts.append(
+            f"{100 * evidence.score:.0f}/100 from {counted(reviewers, 'reviewer')}{split}{latest}"
+        )
     if evidence.listed:
         parts.append("listed as catering for it" + ("" if reviewers else ", but no reviewer says"))
     if evidence.off_the_subject:

@@ -52,8 +52,9 @@ def diet_labels(request: Request) -> list[str]:
 def where(request: Request) -> str:
     if request.radius_km:
         return f"within {distance(request.radius_km)} of you"
-    if request.postcode:
-        return f"in {request.postcode}"
+    if request.district:
+        is_postcode = any(map(str.isdigit, request.district))
+        return f"in {request.district.upper() if is_postcode else request.district.title()}"
     if len(request.cities) > MOST_CITIES_NAMED:
         states = dict.fromkeys(city.rpartition(", ")[2] for city in request.cities)
         return f"in {len(request.cities)} cities of {listed(states)}"

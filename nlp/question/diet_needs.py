@@ -76,11 +76,13 @@ def _needs_in(items: str, is_allergy: bool, tastes: re.Pattern[str] | None = Non
     needs = DietNeeds()
     for match in whole_words(_ITEM).finditer(items):
         item = match[0]
+        if tastes and tastes.fullmatch(item):
+            continue
         diets = [name for name, diet in DIETS.items() if re.fullmatch(diet.avoids, item)]
         # People say "gluten allergy" for coeliac disease, but a wheat or milk allergy is just that.
         if diets and not (is_allergy and item != "gluten" and allergens_in(item)):
             needs.diets += diets
-        elif not (tastes and tastes.fullmatch(item)):
+        else:
             needs.diets.append(ALLERGY)
             needs.allergens += allergens_in(item)
             needs.other_allergens += [] if allergens_in(item) else [item]

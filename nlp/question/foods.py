@@ -7,7 +7,6 @@ from nlp.dishes import listed_dishes
 from nlp.question.request import Food
 from nlp.question.sheet import Sheet
 from nlp.question.vocabulary import Vocabulary
-from nlp.resources import word_list
 from nlp.words import keyword
 
 LONGEST_NAME = 5
@@ -32,12 +31,22 @@ def food_at(sheet: Sheet, start: int, vocabulary: Vocabulary) -> int:
             break
         if keyword(word[0]):
             terms.append(keyword(word[0]))
-            key = " ".join(terms)
-            is_filler = len(terms) == 1 and word[0] in word_list("filler", "questions")
-            if (key in vocabulary.cuisines or key in vocabulary.dishes) and not is_filler:
+            if _is_food(sheet.text[start : word.end()], " ".join(terms), vocabulary):
                 longest = word.end()
         position = word.end() + 1
     return longest
+
+
+def _is_food(written: str, key: str, vocabulary: Vocabulary) -> bool:
+    if key in vocabulary.cuisines:
+        return True
+    name = vocabulary.dishes.get(key)
+    # "Make" has the stem of "makings", but only a plural is the same word.
+    return name is not None and (" " in key or _singular(name) == _singular(written))
+
+
+def _singular(word: str) -> str:
+    return re.sub("(?:ies|ie|y|es|e|s)$", "", word)
 
 
 def read_foods(sheet: Sheet, vocabulary: Vocabulary) -> Foods:

@@ -4,16 +4,17 @@ import re
 from bisect import bisect_left
 
 from nlp.question.request import Day, When
-from nlp.question.sheet import PHRASES, Sheet
+from nlp.question.sheet import NUMBERS, PHRASES, Sheet
 
 WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 HIGHLY_RATED, MOST_STARS_ASKED = 4.0, 4.5
 TIMES_OF_DAY = {"morning": 555, "afternoon": 900, "evening": 1170, "night": 1170, "noon": 720}
+TIME_TO_EAT = 30
 LATE, EARLY, MIDNIGHT = 22 * 60 + 30, 7 * 60, 24 * 60
+DEAD_OF_NIGHT = MIDNIGHT + 4 * 60
 
 _PRICE = PHRASES["price"]
 _AT_MOST = r"under|below|less than|max|maximum|up to|at most|no more than|not over|around|about|for"
-_NUMBERS = {"three": 3, "four": 4, "five": 5}
 _DAY = r"(?:on |this |next )?(mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(days?)?"
 _CLOCK = r"(\d{1,2})(?::(\d\d))?(?: ?([ap]m)| o'?clock)?"
 
@@ -21,11 +22,12 @@ _CLOCK = r"(\d{1,2})(?::(\d\d))?(?: ?([ap]m)| o'?clock)?"
 def read_price(sheet: Sheet) -> tuple[int | None, int | None]:
     """The least and the most, in bands from 1 to 4."""
     least = most = None
-    amount = r"\$ (\d+(?:\.\d+)?)|(\d+) (?:\$|dollars?|bucks|quid|pounds|euros?)"
+    amount = r"\$ (\d+(?:\.\d+)?)|(\d+) (?:\$|dollars?|bucks|quid|pounds|euros?)(?! signs?)"
+    amount += r"|(?:(?<=under )|(?<=below ))(\d+)(?! (?:miles?|mi|km|min\w*|hours?|stars?|cal\w*))"
     for match in sheet.take(
         rf"(?:(?:{_AT_MOST}) )?(?:{amount})(?: or less| max| a head| each| pp)*"
     ):
-        band = 1 + bisect_left(_PRICE["bands"], float(match[1] or match[2]))
+        band = 1 + bisect_left(_PRICE["bands"], float(match[1] or match[2] or match[3]))
         if sheet.follows(match.start(), "over|above|more than|at least"):
             least = band
         else:
@@ -39,15 +41,16 @@ def read_price(sheet: Sheet) -> tuple[int | None, int | None]:
         else:
             most = max(most or 1, band - (match[1] in ("under", "below", "less than")))
             least = band if band > 2 and not (match[1] or match[3] or least) else least
+    for match in sheet.take(rf"({'|'.join(NUMBERS)}|[1-4]) (?:dollar|\$) signs?"):
+        most = min(4, int(NUMBERS.get(match[1], match[1])))
     for match in sheet.take(_PRICE["dear"], keep=True):
         if not sheet.is_negated(*match.span()):
             least = least or 3
         elif not least:
             most = most or 2
-    for match in sheet.take(_PRICE["cheap"], keep=True):
+    for match in sheet.take(_PRICE["cheap"]):
         # "Won't break the bank" takes its negation in with it.
         if " " in match[0] or not sheet.is_negated(*match.span()):
-            sheet.cross_out(*match.span(), keep=" " not in match[0])
             most = most or 2
     if sheet.took(_PRICE["middle"]):
         least, most = 2, 2
@@ -60,9 +63,9 @@ def read_stars(sheet: Sheet) -> float | None:
     number = r"(?:[1-5](?:\.\d)?|three|four|five)"
     pattern = rf"(?:rated )?(?:at least |over |above |min |minimum )?({number})(?: and)? stars?"
     for match in sheet.take(rf"{pattern}(?: (?:and|or) (?:up|more|above|better|higher))?"):
-        stars = min(float(_NUMBERS.get(match[1], match[1])), MOST_STARS_ASKED)
+        stars = min(float(NUMBERS.get(match[1], match[1])), MOST_STARS_ASKED)
     for match in sheet.take(rf"(?:rated|rating(?: of)?) (?:at least |over |above )?({number})"):
-        stars = min(float(_NUMBERS.get(match[1], match[1])), MOST_STARS_ASKED)
+        stars = min(float(NUMBERS.get(match[1], match[1])), MOST_STARS_ASKED)
     return stars
 
 
@@ -83,7 +86,9 @@ def read_when(sheet: Sheet) -> When | None:
     clock = _clock(sheet, is_morning)
     if clock is not None:
         return When(day="today" if day is None else day, minute=clock)
-    if sheet.took("open late|late night|open (?:24 hours|all night)", keep=True):
+    if sheet.took("(?:open )?(?:24 ?(?:hours?|hrs?|7)|all night)"):
+        return When(day=day, minute=DEAD_OF_NIGHT)
+    if sheet.took("open late|late (?:at )?night", keep=True):
         return When(day=day, minute=LATE)
     if sheet.took("open early"):
         return When(day=day, minute=EARLY)
@@ -130,5 +135,5 @@ def _clock(sheet: Sheet, is_morning: bool) -> int | None:
         minute = 60 * hour + int(minutes or 0)
         # The small hours belong to the evening before.
         minute += MIDNIGHT * (hour < 5)
-        return minute - (word in ("until", "til", "till", "before"))
+        return minute - TIME_TO_EAT * (word in ("until", "til", "till", "before"))
     return None

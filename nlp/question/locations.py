@@ -1,17 +1,18 @@
 """Read where a diner wants to eat, and tell cities from the words and dishes that share a name."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import IntEnum
 
 from nlp.question.foods import food_at
-from nlp.question.sheet import CROSSED_OUT, PHRASES, Sheet
+from nlp.question.sheet import CROSSED_OUT, NUMBERS, PHRASES, Sheet
 from nlp.question.vocabulary import Town, Vocabulary
 from nlp.resources import word_list
 from nlp.words import keyword
 
 LONGEST_NAME = 4
-SIZEABLE = 50_000
+SIZEABLE, LARGE = 50_000, 500_000
 KM_PER_MILE = 1.609344
 DEFAULT_RADIUS_KM, WALK_KM = 5.0, 1.5
 
@@ -19,6 +20,7 @@ _PART = r"(?: (?:the|downtown|central|uptown|midtown|north|south|east|west|old t
 _IN = rf"(?:in|near|around|visiting|within|outside(?: of)?|(?:close|going|trip|heading) to){_PART}"
 _LIVES_IN = r"(?:live|lives|living|based|work|working) in"
 _CAME_FROM = r"from|(?:like|back|had|grew up|lived|born|was|were|used to live) in|than|miss"
+_AMOUNT = rf"\d+(?:\.\d+)?|{'|'.join(NUMBERS)}"
 _POSTCODE = r"\d{5}|[a-z]{1,2}\d[a-z\d]?(?: \d[a-z]{2})?"
 
 
@@ -47,12 +49,12 @@ class Locations:
     not_cities: list[str] = field(default_factory=list)
     # Places outside the data, with the town where one is known.
     missing: list[tuple[str, Town | None]] = field(default_factory=list)
-    postcode: str | None = None
+    district: str | None = None
     radius_km: float | None = None
 
 
 def read_locations(sheet: Sheet, vocabulary: Vocabulary) -> Locations:
-    found = Locations(radius_km=_radius(sheet))
+    found = Locations(radius_km=_radius(sheet), district=_read_district(sheet, vocabulary))
     mentions = []
     for mention in _mentions(sheet, vocabulary):
         if sheet.is_negated(mention.start, mention.end):
@@ -68,23 +70,29 @@ def read_locations(sheet: Sheet, vocabulary: Vocabulary) -> Locations:
         elif mention.role is strongest and mention.town and strongest is not Role.ORIGIN:
             found.missing.append((mention.town.name, mention.town))
     _read_states(sheet, vocabulary, found)
-    _read_postcode(sheet, vocabulary, found)
+    for match in sheet.find(_POSTCODE):
+        if match[0].isdigit() or sheet.follows(match.start(), _IN):
+            sheet.cross_out(*match.span())
+            found.missing.append((match[0].upper(), None))
+    if found.district and not found.cities and not found.missing:
+        cities = vocabulary.districts[found.district]
+        # A postcode may straddle cities, where neighbourhoods of one name are different places.
+        is_postcode = re.fullmatch(_POSTCODE, found.district)
+        found.cities = [[city] for city in cities] if is_postcode else [cities]
     return found
 
 
 def _radius(sheet: Sheet) -> float | None:
-    distance = (
-        r"(?:within |in |under |less than )?(?:a )?(\d+(?:\.\d+)?|a|one) ?(miles?|mi|km|kilomet\w+)"
-    )
+    distance = rf"(?:within |in |under |less than )?(?:a )?({_AMOUNT}) ?(miles?|mi|km|kilomet\w+)"
     radius = None
     if sheet.took(
-        r"(?:near|close to|around|next to) (?:me|us|here)|near ?by|close by|closest|nearest"
+        r"(?:near|close to|around|next to) (?:me|us|here)|near ?by|close by|closest|nearest|in my area"
     ):
         radius = DEFAULT_RADIUS_KM
     if sheet.took("walking distance|walkable"):
         radius = WALK_KM
     for match in sheet.take(rf"{distance}(?: radius)?"):
-        amount = float(match[1]) if match[1][0].isdigit() else 1
+        amount = NUMBERS.get(match[1]) or float(match[1])
         radius = amount * (KM_PER_MILE if match[2].startswith("m") else 1)
     return radius
 
@@ -97,7 +105,10 @@ def _mentions(sheet: Sheet, vocabulary: Vocabulary) -> Iterator[_Mention]:
             written if written in vocabulary.cities else PHRASES["nicknames"].get(written, written)
         )
         cities, towns = vocabulary.cities.get(name, []), vocabulary.towns_named(name)
-        if start < read_to or not (cities or towns):
+        is_a_state = name in vocabulary.states and not (
+            cities or (towns and towns[0].population >= LARGE)
+        )
+        if start < read_to or is_a_state or not (cities or towns):
             continue
         state, state_end = _state_after(sheet, end, vocabulary, cities, towns)
         if state:
@@ -206,17 +217,18 @@ def _read_states(sheet: Sheet, vocabulary: Vocabulary, found: Locations) -> None
                 found.missing += [] if cities else [(name.title(), None)]
 
 
-def _read_postcode(sheet: Sheet, vocabulary: Vocabulary, found: Locations) -> None:
-    for match in sheet.find(_POSTCODE):
-        code = next((c for c in (match[0], match[0].split()[0]) if c in vocabulary.postcodes), None)
-        if code:
-            found.postcode = code.upper()
-            found.cities = [[city] for city in vocabulary.postcodes[code]]
-        elif match[0].isdigit() or sheet.follows(match.start(), _IN):
-            found.missing.append((match[0].upper(), None))
-        else:
-            continue
-        sheet.cross_out(*match.span())
+def _read_district(sheet: Sheet, vocabulary: Vocabulary) -> str | None:
+    for start, end in sheet.phrases(LONGEST_NAME):
+        name = sheet.text[start:end]
+        is_meant = sheet.follows(start, f"{_IN}|on(?: the)?") or not _everyday().issuperset(
+            name.split()
+        )
+        if name in vocabulary.districts and is_meant and not sheet.is_negated(start, end):
+            # Of a full postcode that holds no place, the first half will do.
+            rest = sheet.precedes(end, r"\d[a-z]{2}")
+            sheet.cross_out(start, rest.end() if rest else end)
+            return name
+    return None
 
 
 def _ends_clause(sheet: Sheet, end: int) -> bool:

@@ -11,12 +11,12 @@ from nlp.question.foods import read_foods
 from nlp.question.limits import read_price, read_stars, read_when
 from nlp.question.locations import Locations, read_locations
 from nlp.question.place_names import PlaceNames
-from nlp.question.request import Request
-from nlp.question.sheet import CROSSED_OUT, PHRASES, Sheet, normalise, whole_words
+from nlp.question.request import Food, Request
+from nlp.question.sheet import PHRASES, Sheet, normalise, whole_words
 from nlp.question.spelling import Speller
 from nlp.question.vocabulary import Vocabulary
 from nlp.resources import word_list
-from nlp.words import keyword
+from nlp.words import keyword, keywords_of
 
 Item = TypeVar("Item")
 
@@ -65,7 +65,7 @@ class Parser:
     def __init__(self, vocabulary: Vocabulary) -> None:
         self._vocabulary = vocabulary
         self._speller = Speller(vocabulary)
-        self.names = PlaceNames(vocabulary)
+        self.names = PlaceNames(vocabulary, self._speller)
 
     def parse(self, text: str) -> Question:
         sheet = Sheet(normalise(text))
@@ -73,7 +73,7 @@ class Parser:
         for remark in REMARKS:
             if re.fullmatch(PHRASES[remark], sheet.text):
                 return Question(remark=remark, ordinals=ordinals)
-        named = self.names.read(sheet)
+        named, refused = self.names.read(sheet)
         unknown_name = None if named or ordinals else self.names.unknown(sheet)
         sheet = Sheet(self._speller.mend(sheet.unread))
         about = tuple(name for name, words in PHRASES["about"].items() if any(sheet.find(words)))
@@ -94,14 +94,16 @@ class Parser:
         sheet.took("|".join(PHRASES["meals"]), keep=True)
         sheet.took("open|instead|same")
         request = Request(
-            postcode=locations.postcode,
+            district=locations.district,
             radius_km=locations.radius_km,
             diets=_distinct(needs.diets),
             allergens=_distinct(needs.allergens),
             other_allergens=_distinct(needs.other_allergens),
             cuisines=_distinct(foods.cuisines),
             dishes=_distinct(foods.dishes),
-            excluded=_distinct(foods.excluded),
+            excluded=_distinct(
+                [*foods.excluded, *(Food(label=n, terms=keywords_of(n)) for n in refused)]
+            ),
             no_chains=no_chains,
             min_price=min_price,
             max_price=max_price,
@@ -161,12 +163,16 @@ def _refuses_chains(sheet: Sheet) -> bool:
 
 
 def _content(text: str) -> str:
-    text = whole_words(rf"(?:{PHRASES['negation']}) \w+").sub("", text)
-    filler = word_list("filler", "questions")
-    words = (
-        w for w in text.split() if keyword(w) and w not in filler and w.strip(f"{CROSSED_OUT}$")
+    """The words worth searching for."""
+    words = whole_words(rf"(?!non )(?:{PHRASES['negation']}) \w+").sub(",", text).split()
+    filler, completing = word_list("filler", "questions"), word_list("completing", "questions")
+    is_content = [bool(keyword(w)) and w[0].isalpha() and w not in filler for w in words]
+    kept = (
+        word
+        for n, word in enumerate(words)
+        if is_content[n] or (word in completing and n > 0 and is_content[n - 1])
     )
-    return " ".join(_distinct(word for word in words if not word[0].isdigit())[:MOST_TOPIC_WORDS])
+    return " ".join(_distinct(kept)[:MOST_TOPIC_WORDS])
 
 
 def _distinct(items: Iterable[Item]) -> tuple[Item, ...]:

@@ -2,18 +2,21 @@
 
 import re
 from bisect import bisect_left
-from itertools import takewhile
+from itertools import accumulate, takewhile
 
 from rapidfuzz import fuzz, process
 
 from nlp.diets import DIETS
+from nlp.question.foods import food_at
 from nlp.question.sheet import PHRASES, Sheet, whole_words
+from nlp.question.spelling import Speller
 from nlp.question.vocabulary import Vocabulary
 from nlp.resources import word_list
 from nlp.words import keyword
 
 LONGEST_NAME = 7
-LEAST_LIKENESS = 85
+LEAST_LIKENESS = 88
+FEWEST_BRANCHES = 4
 # A word that reviews use more often than this is an ordinary one, however few places it names.
 COMMON_SHARE, FEWEST_COMMON_USES = 5e-5, 50
 
@@ -24,34 +27,54 @@ _ANY_DIET = whole_words("|".join(diet.asked for diet in DIETS.values()))
 
 
 class PlaceNames:
-    def __init__(self, vocabulary: Vocabulary) -> None:
-        self._vocabulary = vocabulary
+    def __init__(self, vocabulary: Vocabulary, speller: Speller) -> None:
+        self._vocabulary, self._speller = vocabulary, speller
         self._keys = [key for key, _, _ in vocabulary.places]
         self._common = max(FEWEST_COMMON_USES, COMMON_SHARE * sum(vocabulary.word_counts.values()))
 
-    def read(self, sheet: Sheet) -> list[list[int]]:
-        """For each name in the question, the places that go by it."""
-        if _SEARCHING.match(sheet.text) and not (
+    def read(self, sheet: Sheet) -> tuple[list[list[int]], list[str]]:
+        """For each name that is asked about, the places that go by it; and the names refused."""
+        is_a_search = bool(_SEARCHING.match(sheet.text)) and not (
             _ASKS_WHERE.match(sheet.text) or any(sheet.find(PHRASES["comparing"]))
-        ):
-            return []
+        )
         named: list[list[int]] = []
+        refused = []
         for start, end in sheet.phrases(LONGEST_NAME):
+            name = sheet.text[start:end]
+            exact, longer = self._starting_with(name)
+            if not (exact or longer) or not keyword(name.split()[-1]):
+                continue
+            # A place called The Dogs is only meant where nothing else could be.
+            if self._is_a_need(name) and not (
+                exact and sheet.follows(start, "(?:me about|order at) the")
+            ):
+                continue
             is_introduced = sheet.follows(start, rf"(?:{PHRASES['before_a_name']})(?: the)?") or (
                 bool(named) and sheet.follows(start, "(?:and|or|with|than)(?: the)?")
             )
             stands_alone = sheet.text[:start] in ("", "the ") and (
                 end == len(sheet.text) or sheet.precedes(end, ",|in|or|vs|versus|hours|details")
             )
-            if is_introduced or stands_alone:
-                places = self._meant(sheet.text[start:end], is_introduced)
-                if places:
-                    sheet.cross_out(start, end)
-                    named.append(places)
-        if not named and (name := self.unknown(sheet)) and (places := self.resembling(name)):
-            sheet.took(re.escape(name))
+            places = []
+            if self._is_a_chain(name, exact) and not food_at(sheet, end + 1, self._vocabulary):
+                places = exact
+            elif (is_introduced or stands_alone) and not is_a_search:
+                places = self._meant(
+                    name, exact, longer if self._ends(sheet, end) else [], is_introduced
+                )
+            if places and sheet.is_negated(start, end):
+                refused.append(name)
+            elif places and not sheet.follows(start, PHRASES["likening"]):
+                sheet.cross_out(start, end)
+                named.append(places)
+        if (
+            not named
+            and (misspelt := self.unknown(sheet))
+            and (places := self.resembling(misspelt))
+        ):
+            sheet.took(re.escape(misspelt))
             named.append(places)
-        return named
+        return named, refused
 
     def unknown(self, sheet: Sheet) -> str | None:
         """The words where only a restaurant's name would make sense."""
@@ -65,6 +88,11 @@ class PlaceNames:
         exact, longer = self._starting_with(name)
         if exact or longer:
             return exact or longer
+        # People leave out hyphens and spaces: "lolos" for Lo-Lo's.
+        run_together = name.replace(" ", "")
+        for key in self._keys[bisect_left(self._keys, name[:1]) :]:
+            if run_together in accumulate(key.split()):
+                return self._starting_with(key)[0]
         nearest = process.extractOne(
             name, self._keys, scorer=fuzz.ratio, score_cutoff=LEAST_LIKENESS
         )
@@ -82,11 +110,10 @@ class PlaceNames:
                 longer.append(place_id)
         return exact, longer
 
-    def _meant(self, name: str, is_introduced: bool) -> list[int]:
-        exact, longer = self._starting_with(name)
+    def _meant(
+        self, name: str, exact: list[int], longer: list[int], is_introduced: bool
+    ) -> list[int]:
         words = name.split()
-        if not (exact or longer) or not keyword(words[-1]) or self._is_a_need(name):
-            return []
         if any(map(self._is_distinctive, words)):
             return exact or longer
         # "Thai Basil" and "Green" are names only where a name is expected.
@@ -94,10 +121,28 @@ class PlaceNames:
             return exact or (longer if len(words) > 2 else [])
         return exact if len(words) > 2 else []
 
+    def _is_a_chain(self, name: str, places: list[int]) -> bool:
+        """Such a name is known wherever it stands, unless it is a plain word like Subway."""
+        is_plain = " " not in name and self._vocabulary.is_english(name)
+        return len(places) >= FEWEST_BRANCHES and not is_plain
+
+    def _ends(self, sheet: Sheet, end: int) -> bool:
+        """Whether a name could stop here: "Jack Stacks" is not short for Jack in the Box."""
+        following = sheet.precedes(end, r"\w+")
+        return (
+            not following
+            or not keyword(following[0])
+            or following[0] in word_list("filler", "questions")
+            or bool(
+                sheet.precedes(end, "|".join([*PHRASES["about"].values(), PHRASES["comparing"]]))
+            )
+            or bool(_ANY_DIET.match(sheet.text, end + 1))
+        )
+
     def _is_a_need(self, name: str) -> bool:
         vocabulary = self._vocabulary
         food = " ".join(filter(None, map(keyword, name.split())))
-        is_dish = food in vocabulary.dishes and (" " not in food or name == vocabulary.dishes[food])
+        is_dish = name.removesuffix("s") == vocabulary.dishes.get(food, "").removesuffix("s")
         return (
             is_dish
             or food in vocabulary.cuisines
@@ -116,5 +161,5 @@ class PlaceNames:
             and word not in word_list("filler", "questions")
             and word not in word_list("everyday", "ordinary_words")
             and self._vocabulary.word_counts.get(word, 0) < self._common
-            and not self._is_a_need(word)
+            and not self._is_a_need(self._speller.mend(word))
         )

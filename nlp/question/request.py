@@ -28,7 +28,8 @@ class When(BaseModel, frozen=True):
 
 class Request(BaseModel, frozen=True):
     cities: tuple[str, ...] = ()
-    postcode: str | None = None
+    # A postcode or a neighbourhood.
+    district: str | None = None
     # Around the diner's shared location.
     radius_km: float | None = None
     diets: tuple[str, ...] = ()

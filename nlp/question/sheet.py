@@ -9,6 +9,7 @@ from nlp.resources import settings
 from nlp.words import plain
 
 PHRASES = settings("questions")
+NUMBERS = {"a": 1, "single": 1, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "ten": 10}
 CROSSED_OUT = "·"
 # No phrase looks farther back than this, and so a long message costs no more for each word.
 LOOK_BACK = 80

@@ -13,7 +13,8 @@ from nlp.words import keyword
 
 SHORTEST, SHORTEST_FOR_TWO_SLIPS = 4, 8
 # Reviewers misspell too, so a word in the corpus is a slip if its neighbour is far more common.
-SLIP_RATIO = 100
+# Long words have few real neighbours, and are misspelt more.
+SLIP_RATIOS = {1: 100, 2: 10}
 LARGE_TOWN = 200_000
 
 
@@ -28,6 +29,8 @@ class Speller:
             *map(name_key, foods),
             *(name for name, towns in vocabulary.towns.items() if towns[0][2] >= LARGE_TOWN),
         ]
+        codes = {keys[0].rpartition(", ")[2].lower() for keys in vocabulary.cities.values()}
+        self._states = {*filter(keyword, codes), *vocabulary.states}
         self._targets: defaultdict[str, dict[str, str]] = defaultdict(dict)
         for name in filter(None, names):
             self._targets[name[0]].setdefault(name.replace(" ", ""), name)
@@ -35,10 +38,19 @@ class Speller:
             self._targets[word[0]].setdefault(word, word)
 
     def mend(self, text: str) -> str:
-        return " ".join(map(self._mend_word, text.split()))
+        words = text.split()
+        # Before a state, even an English word is a city's name: "temp AZ".
+        before_state = [word in self._states for word in words[1:]] + [False]
+        return " ".join(map(self._mend_word, words, before_state))
 
-    def _mend_word(self, word: str) -> str:
+    def _mend_word(self, word: str, is_before_state: bool) -> str:
         vocabulary, targets = self._vocabulary, self._targets.get(word[0], {})
+        if is_before_state and len(word) >= SHORTEST and word not in vocabulary.towns:
+            city = process.extractOne(
+                word, vocabulary.cities.keys(), scorer=OSA.distance, score_cutoff=1
+            )
+            if city:
+                return city[0]
         if (
             len(word) < SHORTEST
             or not word.isalpha()
@@ -57,4 +69,4 @@ class Speller:
         uses = min(counts.get(part, 0) for part in meant.split())
         # A diet's name is too important to miss because the corpus often misspells it.
         is_need = meant in word_list("spelling_targets", "questions")
-        return meant if is_need or SLIP_RATIO * counts.get(word, 0) <= uses else word
+        return meant if is_need or SLIP_RATIOS[slips] * counts.get(word, 0) <= uses else word

@@ -26,7 +26,8 @@ class Vocabulary:
 
     # The corpus's cities, largest first, under each of their spellings.
     cities: dict[str, list[str]]
-    postcodes: dict[str, list[str]]
+    # Postcodes and neighbourhoods, with the cities that they lie in.
+    districts: dict[str, list[str]]
     towns: dict[str, list[Town]]
     states: dict[str, str]
     # The label, and the categories that satisfy it.

@@ -41,7 +41,7 @@ def examples(rng: random.Random) -> Iterator[Example]:
     remarks = [item.text for item in own_aspect_texts(frozenset()) if item.text[-1] in ".!"]
     for passage in diet_passages():
         for diet, label in passage.labels.items():
-            room = max(0, 4 - len(sentence_spans(passage.text)))
+            room = max(0, 3 - len(sentence_spans(passage.text))) * (rng.random() < 0.5)
             before = rng.sample(remarks, int(room > 0 and rng.random() < 0.4))
             after = rng.sample(remarks, rng.randint(0, room))
             text = " ".join([*before, passage.text, *after])
@@ -66,7 +66,7 @@ def shrink_deberta(model: Any, tokenizer: Tokenizer, texts: Sequence[str]) -> tu
     middle = config.position_buckets
     weights[words] = weights[words][kept]
     weights[positions] = weights[positions][middle - FARTHEST_POSITION : middle + FARTHEST_POSITION]
-    config.vocab_size = len(kept)
+    config.vocab_size, config.attention_probs_dropout_prob = len(kept), 0.0
     config.position_buckets, config.max_relative_positions = -1, FARTHEST_POSITION
     smaller = type(model)(config)
     smaller.load_state_dict(weights)
@@ -107,7 +107,17 @@ def fine_tune(model: Any, tokenizer: Tokenizer, epochs: int, rate: float, seed: 
     model.to(device).train()
     # Words that the passages lack must stay in step with the words that they hold.
     model.get_input_embeddings().requires_grad_(False)
-    optimiser = torch.optim.AdamW(model.parameters(), lr=rate, fused=True)
+    # The head has to part "bad" from "incident", which start out the same.
+    groups = [
+        {"params": model.base_model.parameters(), "lr": rate},
+        {
+            "params": [
+                p for n, p in model.named_parameters() if not n.startswith(model.base_model_prefix)
+            ],
+            "lr": 10 * rate,
+        },
+    ]
+    optimiser = torch.optim.AdamW(groups, fused=True)
     schedule = torch.optim.lr_scheduler.LambdaLR(
         optimiser, lambda step: min((step + 1) / (0.08 * len(steps)), 1 - step / len(steps))
     )
@@ -130,7 +140,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--base", default=BASE, help="a hub name or folder")
     parser.add_argument("--epochs", type=int, default=3)
-    parser.add_argument("--rate", type=float, default=8e-5)
+    parser.add_argument("--rate", type=float, default=1e-4)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--out", type=Path, default=STANCE_MODEL)
     parser.add_argument("--keep-float", action="store_true", help="to measure what int8 loses")

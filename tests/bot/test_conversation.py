@@ -1,0 +1,240 @@
+import json
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from bot.commands import COMMANDS
+from bot.conversation import FICTIONAL, Conversation
+from bot.reply import Verb
+from bot.startup import DEMO_DATA
+from bot.turn import Diner
+from db.database import Database
+from db.diners import Diners
+from index.guide import Guides
+from tests.corpora import Chat, button, names, place
+from tests.nlp.test_questions import PIECES
+
+SUSHI = "gluten-free friendly sushi in Phoenix"
+REVIEWS = {
+    review["review_id"]: review
+    for review in map(json.loads, (DEMO_DATA / "review.json").read_text("utf-8").splitlines())
+}
+
+
+def test_the_headline_question(chat):
+    reply = chat.say(SUSHI)
+    assert reply.lines[0].text == "Gluten-free · sushi · in Phoenix, AZ"
+    assert {pick.place.source_id for pick in reply.picks} == {
+        "paper-heron-sushi",
+        "kumo-and-cactus",
+        "tin-minnow-hand-rolls",
+    }
+    for pick in reply.picks:
+        assert pick.place.address in reply.text
+        assert f"from {pick.evidence[0].good} reviewers" in reply.text
+        (quote,) = pick.quotes
+        assert quote.text in REVIEWS[quote.review_id]["text"]
+        assert REVIEWS[quote.review_id]["business_id"] == pick.place.source_id
+
+
+def test_more_shows_the_next_page_in_place_with_its_warning(chat):
+    first = chat.say(SUSHI)
+    second = chat.press(first, "More")
+    assert second.replaces
+    assert [pick.place.source_id for pick in second.picks] == [
+        "velvet-mackerel",
+        "jackrabbit-maki-club",
+    ]
+    assert [warning.review_id for warning in second.picks[0].warnings] == ["r042"]
+    assert "4. Velvet Mackerel" in second.text
+    assert names(chat.press(second, "Back")) == names(first)
+    assert names(chat.say("more")) == names(second)
+
+
+def test_details_and_map(chat):
+    answer = chat.say(SUSHI)
+    details = chat.press(answer, "1. Details")
+    assert details.picture.startswith(b"\x89PNG")
+    for part in (names(answer)[0], "Hours", "Gluten-free: ", "Food: ", "In praise:"):
+        assert part in details.text
+    assert chat.press(answer, "2. Map").pin == answer.picks[1].place
+
+
+def test_a_missing_city_is_asked_for_once_and_the_request_is_kept(chat):
+    assert "Which city?" in chat.say("vegan tacos").text
+    request = chat.say("phoenix").request
+    assert (request.diets, request.dishes[0].label, request.cities) == (
+        ("vegan",),
+        "tacos",
+        ("Phoenix, AZ",),
+    )
+
+
+def test_follow_ups_keep_the_rest(chat):
+    dearest = max(pick.place.price for pick in chat.say(SUSHI).picks)
+    assert chat.say("cheaper").request.max_price == dearest - 1
+    chat.say("with a patio")
+    assert chat.say("Tempe instead").lines[0].text.endswith("outdoor seating · in Tempe, AZ")
+    request = chat.say("what about pizza").request
+    assert (request.cuisines, request.diets, request.features) == ((), ("gluten_free",), ("patio",))
+
+
+def test_a_new_request_keeps_the_city_and_never_drops_a_diet_silently(chat):
+    chat.say(f"cheap {SUSHI}")
+    reply = chat.say("tacos")
+    assert reply.lines[0].text == "Gluten-free · tacos · in Phoenix, AZ"
+    assert "No longer looking for gluten-free" in chat.say("vegan tacos").text
+    assert chat.press(reply, "Without gluten-free").request.diets == ()
+
+
+def test_after_an_uncovered_city_the_old_one_is_not_assumed(chat):
+    chat.say(SUSHI)
+    chat.say("Tucson instead")
+    assert "Which city?" in chat.say("tacos").text
+
+
+def test_state_and_old_buttons_survive_a_restart(chat, demo_guides, tmp_path):
+    old = chat.say(SUSHI)
+    chat.say("tacos in Tempe")
+    again = Chat(Conversation(demo_guides, Diners(Database.in_file(tmp_path / "diners.db"))))
+    assert again.say("cheaper").request.cities == ("Tempe, AZ",)
+    assert again.press(old, "More").request == old.request
+
+
+def test_questions_about_what_was_shown(chat):
+    second = names(chat.say(SUSHI))[1]
+    assert chat.say("the second one").lines[0].text == second
+    assert chat.say("what should I order there?").lines[0].text == second
+    assert chat.say("why?").text.count("Gluten-free: ") == 3
+
+
+def test_a_question_about_one_place_gets_counts_and_quotes(chat):
+    reply = chat.say("is Velvet Mackerel OK for coeliacs?")
+    assert "from 3 reviewers (2 good, 1 bad)" in reply.text
+    assert reply.about[0].warnings[0].text in reply.text
+    assert "Closed for good" in chat.say("tell me about Drowsy Lantern").text
+    assert "can't find a place called “zanzibar hut”" in chat.say("is Zanzibar Hut open?").text
+
+
+def test_the_best_liked_dishes_come_with_counts_and_quotes(home_of):
+    reviews = [
+        "The fish tacos were delicious.",
+        "We loved the fish tacos!",
+        "The flan was awful.",
+        "I tried the flan and it was stale.",
+    ]
+    home = home_of([place("Quokka", *reviews)])
+    text = (
+        Conversation(Guides(home.imported), home.diners).ask("what should I order at Quokka?").text
+    )
+    assert "Fish tacos: praised in 2 reviews\n“" in text
+    assert "flan" not in text
+
+
+def test_branches_are_told_apart_by_a_question_or_a_city(chat):
+    question = chat.say("how is the wait at Zippy Pullet?")
+    assert "Which one" in question.text
+    assert "Wait: " in chat.press(question, "Tempe").text
+    assert chat.say("is Zippy Pullet in Phoenix any good").about[0].city == "Phoenix"
+
+
+def test_a_comparison_carries_the_diners_warnings(chat):
+    chat.say(SUSHI)
+    reply = chat.say("compare Paper Heron and Velvet Mackerel")
+    assert [bool(pick.warnings) for pick in reply.about] == [False, True]
+    assert "2:1" in reply.text
+    assert reply.about[1].warnings[0].text in reply.text
+
+
+def test_when_nothing_fits_anything_but_the_diet_can_be_loosened(chat):
+    reply = chat.say("gluten free korean in Phoenix")
+    assert "Without korean" in reply.text
+    assert not any("gluten" in b.label for row in reply.buttons for b in row)
+    loosened = chat.press(reply, "Drop korean")
+    assert (loosened.request.diets, len(loosened.picks)) == (("gluten_free",), 3)
+
+
+def test_a_shared_location_answers_the_request_that_was_waiting(chat, conversation):
+    here = chat.say(SUSHI).picks[0].place
+    assert "Share your location" in chat.say("sushi within 2 miles").text
+    reply = conversation.locate(chat.diner, (here.latitude, here.longitude))
+    assert here.name in names(reply)
+    assert all(pick.distance_km <= 3.22 for pick in reply.picks)
+    assert "no data near you" in conversation.locate(chat.diner, (48.85, 2.35)).text
+
+
+def test_top_browses_a_state_by_diet_or_sub_topic(chat):
+    assert chat.say("/top service in Arizona").request.aspects == ("service",)
+    reply = chat.press(chat.say("/top Phoenix"), "Vegan")
+    assert reply.request.cities == ("Phoenix, AZ",)
+    assert all(pick.confirmed and pick.evidence[0].need == "vegan" for pick in reply.picks)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("", "Tell me what you'd like"),
+        ("/find", "Tell me what you'd like"),
+        ("Hello!", "Hello!"),
+        ("thanks so much", "Any time"),
+        ("what's the weather in Phoenix?", "only know about places to eat"),
+        ("tacos " * 682, "too long"),
+        ("/dance", "I don't know /dance"),
+        ("the second one", "haven't shown you"),
+        ("/start", "512 reviews"),
+    ],
+)
+def test_other_messages_get_a_short_reply_and_no_restaurants(chat, text, expected):
+    reply = chat.say(text)
+    assert expected in reply.text
+    assert (reply.picks, reply.lines[-1]) == ((), FICTIONAL)
+
+
+def test_help_the_menu_and_the_manual_list_the_same_commands(chat):
+    manual = (Path(__file__).parents[2] / "docs" / "using.md").read_text("utf-8")
+    for name in COMMANDS:
+        assert f"/{name} " in chat.say("/help").text
+        assert f"| `/{name}" in manual
+        assert "I don't know" not in chat.say(f"/{name}").text
+
+
+def test_a_button_from_another_chat_reveals_nothing(chat, conversation):
+    more = button(chat.say(SUSHI), "More")
+    assert "expired" in conversation.tap(Diner.alone("mallory"), more).text
+
+
+FUZZ = settings(
+    derandomize=True,
+    deadline=None,
+    max_examples=150,
+    suppress_health_check=[HealthCheck.function_scoped_fixture],
+)
+WORDS = [
+    *PIECES.split(),
+    "phoenix",
+    "cheaper",
+    "more",
+    "why",
+    "near me",
+    "there",
+    *(f"/{c}" for c in COMMANDS),
+]
+
+
+@FUZZ
+@given(st.lists(st.sampled_from(WORDS), max_size=6).map(" ".join))
+def test_any_run_of_messages_gets_replies_whose_buttons_fit_telegram(chat, text):
+    reply = chat.say(text)
+    assert reply.lines[-1] == FICTIONAL
+    assert all(len(b.data.encode()) <= 64 for row in reply.buttons for b in row)
+
+
+@FUZZ
+@given(
+    st.sampled_from(list(Verb)), st.lists(st.text(max_size=8) | st.integers().map(str), max_size=3)
+)
+def test_forged_buttons_do_nothing(chat, verb, arguments):
+    reply = chat.conversation.tap(chat.diner, ":".join([verb, *arguments]))
+    assert not (reply.picks or reply.about or reply.pin)

@@ -1,0 +1,106 @@
+import pytest
+from filelock import FileLock
+
+from bot.conversation import Conversation
+from db.errors import DataError
+from db.importer import import_paths
+from db.scores import PlaceDiet, ReviewDiet, SentenceDiet
+from index.build import build
+from index.guide import Guides
+from index.home import Home
+from index.recommend import for_reviewer
+from tests.corpora import names, place, write_corpus
+
+
+@pytest.fixture
+def home(home_of):
+    return home_of([place("First", "Great tacos. The vegan ones are wonderful.")])
+
+
+def add_a_place(home, folder):
+    import_paths(
+        home.imported.catalogue,
+        [write_corpus(folder, [place("Second", "Fine tacos.")])],
+        quiet=True,
+    )
+
+
+def tacos(conversation):
+    return sorted(names(conversation.ask("tacos")))
+
+
+def test_sql_holds_scores_for_the_sentence_the_review_and_the_place(home):
+    sentences, reviews, places = (
+        home.imported.scores.of_region(table, 1, 0)
+        for table in (SentenceDiet, ReviewDiet, PlaceDiet)
+    )
+    assert [(row.diet, row.start, row.end) for row in sentences] == [("vegan", 13, 42)]
+    assert 0.9 < sentences[0].score == reviews[0].score <= 1
+    assert {row.need: row.score for row in places}["vegan"] == pytest.approx(2 / 3)
+
+
+def test_a_failed_build_leaves_the_last_one_serving_and_the_next_is_picked_up(
+    home, quick_build, tmp_path
+):
+    conversation = Conversation(Guides(home.imported), home.diners)
+    add_a_place(home, tmp_path)
+    folders = set(home.imported.folder.iterdir())
+
+    def disk_full(*_):
+        raise OSError("No space left on device")
+
+    with pytest.MonkeyPatch.context() as patch, pytest.raises(OSError, match="No space"):
+        patch.setattr("index.manifest.Manifest.save", disk_full)
+        quick_build(home.imported)
+    assert tacos(conversation) == ["First"]
+    assert set(home.imported.folder.iterdir()) == folders
+
+    quick_build(home.imported)
+    assert tacos(conversation) == ["First", "Second"]
+
+
+def test_old_generations_are_removed_and_the_token_table_is_kept(home, quick_build):
+    (embedding,) = home.imported.folder.glob("embedding-*")
+    quick_build(home.imported)
+    quick_build(home.imported)
+    assert len(list(home.imported.folder.glob("generation-*"))) == 2
+    assert list(home.imported.folder.glob("embedding-*")) == [embedding]
+    assert not home.imported.scores.of_region(PlaceDiet, 1, 0)
+
+
+def test_a_second_build_at_once_is_refused(home):
+    with (
+        FileLock(home.imported.folder / "build.lock"),
+        pytest.raises(DataError, match="Another build"),
+    ):
+        build(home.imported)
+
+
+@pytest.mark.parametrize("file", ["manifest.json", "sentences.faiss", "postings.npy", "float.onnx"])
+def test_a_damaged_index_says_what_to_do(home, file):
+    next(home.imported.folder.rglob(file)).write_bytes(b"oops")
+    with pytest.raises(DataError, match=r"damaged\. Run `goodfork build"):
+        tacos(Conversation(Guides(home.imported), home.diners))
+
+
+def test_nothing_imported_is_nothing_to_build(tmp_path):
+    with pytest.raises(DataError, match="goodfork import"):
+        build(Home(tmp_path).imported)
+
+
+def test_text_without_ratings_builds(home_of):
+    home = home_of([place("Wordy", {"text": "Great tacos.", "stars": None})])
+    assert "no stars" in Conversation(Guides(home.imported), home.diners).ask("tacos").text
+
+
+def test_ratings_without_text_recommend_what_like_minded_reviewers_liked(home_of):
+    def rated(name, fans, stars):
+        return place(name, *({"user_id": f"u{n}", "stars": stars, "text": ""} for n in fans))
+
+    places = [rated(f"Ours {n}", range(n == 0, 30), 5) for n in range(6)]
+    places += [rated(f"Theirs {n}", range(30, 70), 3) for n in range(6)]
+    guide = Guides(home_of(places).imported).current()
+    found, predicted = for_reviewer(guide, "u0", 1, ["ours-0", "theirs-0", "nowhere"])
+    assert [p.name for p in found] == ["Ours 0"]
+    assert predicted["ours-0"] > 4.5 > predicted["theirs-0"]
+    assert predicted["nowhere"] is None

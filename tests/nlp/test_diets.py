@@ -1,0 +1,85 @@
+import pytest
+
+from nlp.analysis import analyse
+from nlp.diets import DIETS, allergens_stated, precautions_in
+from scripts.train.texts import diet_passages
+
+
+def outcomes(text, stars=None):
+    found = analyse(text, stars)["diets"]
+    return {
+        diet: "incident" if item["incident"] else item["stance"] for diet, item in found.items()
+    }
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("There is a whole page of gluten free pasta dishes.", {"gluten_free": "good"}),
+        ("Gorgeous room. I just wish they had something vegan.", {"vegan": "bad"}),
+        ("I have celiac and have never once been sick after eating here.", {"gluten_free": "good"}),
+        ("I'm not vegan, but the vegan nachos were superb.", {"vegan": "good"}),
+        ("My GF and I shared the ribs and she loved them.", {}),
+        ("My GF roll came with tamari, which I appreciated.", {"gluten_free": "good"}),
+        ("The fries are dusted with kosher salt.", {}),
+        ("It is next door to the Dairy Queen.", {}),
+        (
+            "The place is full of peanut shells, so stay away if you have an allergy.",
+            {"allergy": "bad"},
+        ),
+        (
+            "I told them I'm vegetarian. The soup arrived. Halfway down I found bacon.",
+            {"vegetarian": "incident"},
+        ),
+        (
+            "All the meat is halal. Sadly there is nothing for vegans.",
+            {"halal": "good", "vegan": "bad"},
+        ),
+    ],
+)
+def test_a_mention_is_read_in_its_context(text, expected):
+    assert outcomes(text) == expected
+
+
+def test_stars_do_not_overrule_the_text():
+    harm = "I mentioned my shellfish allergy, but there was shrimp in my rice and I broke out in hives."
+    assert outcomes(harm, stars=5) == {"allergy": "incident"}
+    assert outcomes("Rude host. They do have a separate gluten free menu.", 1) == {
+        "gluten_free": "good"
+    }
+
+
+def test_an_incident_outweighs_praise_elsewhere_in_the_review_and_is_what_gets_quoted():
+    filler = "The room is bright. Parking is easy. We sat outside. The wine was fine. It was warm. "
+    harm = (
+        "Last week I asked for the gluten free bun, got a regular one, and was sick for two days."
+    )
+    found = analyse(f"Their gluten free menu is wonderful. {filler}{harm}")["diets"]["gluten_free"]
+    assert (found["stance"], found["incident"], found["quote"]) == ("bad", True, harm)
+
+
+@pytest.mark.parametrize(
+    ("text", "allergens"),
+    [
+        ("I'm allergic to shellfish so I had the peanut noodles.", ["shellfish"]),
+        ("She has egg, soy and sesame allergies.", ["egg", "soy", "sesame"]),
+        ("a severe tree nut allergy", ["tree_nut"]),
+        ("my nut allergy", ["peanut", "tree_nut"]),
+        ("allergic to onions and shrimp", ["shellfish"]),
+        ("They have an allergy menu and gluten free bread.", []),
+    ],
+)
+def test_the_allergen_is_the_one_stated_and_not_the_one_eaten(text, allergens):
+    assert allergens_stated(text) == allergens
+
+
+def test_a_precaution_counts_only_when_it_is_taken():
+    assert precautions_in("They use a dedicated fryer.") == ["a separate fryer"]
+    assert precautions_in("There is no separate fryer. I wish the staff were trained.") == []
+    assert precautions_in("Gluten free buns and certified Angus beef.") == []
+
+
+def test_training_passages_use_only_known_diets_and_labels():
+    labels = {pair for passage in diet_passages() for pair in passage.labels.items()}
+    assert {diet for diet, _ in labels} == set(DIETS)
+    assert {label for _, label in labels} == {"good", "bad", "incident", "none", "other"}

@@ -1,0 +1,163 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from index.guide import Guides
+from nlp.question.request import When
+from tests.corpora import place
+
+
+@pytest.fixture(scope="module")
+def parse(home_of):
+    cities = ["Phoenix"] * 12 + ["Pheonix"] + ["Mesa", "Surprise", "Glendale"] * 3
+    places = [
+        place(f"Spot {n}", city=city, categories="Thai, Sports Bars", postal_code="85004")
+        for n, city in enumerate(cities)
+    ]
+    places += [
+        place("Kumquat Lounge"),
+        *(place("Burger Baron", business_id=f"b{n}") for n in range(4)),
+    ]
+    return Guides(home_of(places).imported).current().parser.parse
+
+
+@pytest.mark.parametrize(
+    ("text", "diets", "allergens"),
+    [
+        ("wife can't do gluten", "gluten_free", ""),
+        ("gf tacos", "gluten_free", ""),
+        ("tacos with my gf", "", ""),
+        ("my gf is gf", "gluten_free", ""),
+        ("gluten and dairy free", "gluten_free dairy_free", ""),
+        ("no meat, dairy or eggs", "vegan", ""),
+        ("I don't eat meat or fish", "vegetarian", ""),
+        ("used to be vegetarian", "", ""),
+        ("doesn't have to be kosher", "", ""),
+        ("can't eat anything that isn't halal", "halal", ""),
+        ("allergic to gluten and sesame", "gluten_free allergy", "sesame"),
+        ("dairy allergy", "allergy", "milk"),
+        ("cheese wrecks my stomach", "dairy_free", ""),
+        ("he can't have shrimp", "allergy", "shellfish"),
+        ("no seafood please", "", ""),
+        ("nut free bakery", "allergy", "peanut tree_nut"),
+        ("🚫🥜", "allergy", "peanut"),
+        ("no nut allergy here", "", ""),
+        ("hay fever allergies, need soup", "", ""),
+        ("vegitarian, glutin free", "vegetarian gluten_free", ""),
+        ("tempeh tacos", "", ""),
+    ],
+)
+def test_diets(parse, text, diets, allergens):
+    request = parse(text).request
+    assert (set(request.diets), set(request.allergens)) == (
+        set(diets.split()),
+        set(allergens.split()),
+    )
+
+
+def test_an_allergen_outside_the_nine_is_kept_apart(parse):
+    request = parse("allergic to mango").request
+    assert (request.diets, request.other_allergens, request.topic) == (("allergy",), ("mango",), "")
+
+
+@pytest.mark.parametrize(
+    ("text", "cities", "missing"),
+    [
+        ("tacos phx", ["Phoenix"], []),
+        ("tacos in pheonix", ["Phoenix"], []),
+        ("tacos glendael", ["Glendale"], []),
+        ("mesa or glendale", ["Mesa", "Glendale"], []),
+        ("philly cheesesteak in Mesa", ["Mesa"], []),
+        ("chicago style pizza", [], []),
+        ("buffalo wings", [], []),
+        ("surprise me", [], []),
+        ("a surprise for my wife", [], []),
+        ("pizza surprise", ["Surprise"], []),
+        ("I live in Mesa but want sushi in Phoenix", ["Phoenix"], []),
+        ("over from Leeds and hungry", [], []),
+        ("in Mesa, not Phoenix", ["Mesa"], []),
+        ("sushi in Tucson", [], ["Tucson"]),
+        ("denver sushi", [], ["Denver"]),
+        ("sushi in tuscon", [], ["Tucson"]),
+        ("tacos in Glendale, CA", [], ["Glendale"]),
+        ("barbecue in Texas", [], ["Texas"]),
+        ("somewhere nice for reading", [], []),
+        ("tacos 90210", [], ["90210"]),
+        ("tacos in Arizona", ["Phoenix", "Mesa", "Surprise", "Glendale"], []),
+    ],
+)
+def test_places(parse, text, cities, missing):
+    found = parse(text).locations
+    assert {key for keys in found.cities for key in keys} == {f"{city}, AZ" for city in cities}
+    assert [name for name, _ in found.missing] == missing
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("cheap", {"max_price": 2}),
+        ("won't break the bank", {"max_price": 2}),
+        ("not too expensive", {"max_price": 2}),
+        ("under $10", {"max_price": 1}),
+        ("under 25", {"max_price": 2}),
+        ("$$$", {"min_price": 3, "max_price": 3}),
+        ("at least 4 stars", {"min_stars": 4}),
+        ("no chains", {"no_chains": True}),
+        ("not too loud", {"aspects": ("noise",)}),
+        ("no kids", {}),
+        ("within two miles", {"radius_km": pytest.approx(3.22, abs=0.01)}),
+        ("85004", {"district": "85004"}),
+        ("open now", {"when": When(day="today", minute="now")}),
+        ("open Sunday at 9", {"when": When(day=6, minute=21 * 60)}),
+        ("open sat at 1am", {"when": When(day=5, minute=25 * 60)}),
+        ("monday morning at 7:30", {"when": When(day=0, minute=450)}),
+    ],
+)
+def test_limits(parse, text, expected):
+    stated = parse(text).request.stated()
+    assert {name: value for name, value in stated.items() if name != "topic"} == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "cuisines", "dishes", "excluded"),
+    [
+        ("thai", ["Thai"], [], []),
+        ("pad thai", [], ["pad thai"], []),
+        ("french toast", [], ["french toast"], []),
+        ("🌮🌮", [], ["tacos"], []),
+        ("lobster tacos", [], ["lobster tacos"], []),
+        ("wings, not a sports bar", [], ["wings"], ["Sports Bars"]),
+        ("anything but thai or pizza", [], [], ["Thai", "pizza"]),
+        ("burgers but not Burger Baron", [], ["burgers"], ["burger baron"]),
+    ],
+)
+def test_foods(parse, text, cuisines, dishes, excluded):
+    request = parse(text).request
+    found = (request.cuisines, request.dishes, request.excluded)
+    assert [[food.label for food in foods] for foods in found] == [cuisines, dishes, excluded]
+
+
+@pytest.mark.parametrize(
+    ("text", "branches"),
+    [
+        ("is Kumquat OK for vegans?", [1]),
+        ("tell me about kumqat lounge", [1]),
+        ("closest burger baron", [4]),
+        ("compare Kumquat Lounge and Burger Baron", [1, 4]),
+        ("somewhere like Burger Baron", []),
+        ("is Kumquat Palace open", []),
+    ],
+)
+def test_names(parse, text, branches):
+    assert [len(places) for places in parse(text).named] == branches
+
+
+PIECES = """no not in gf vegan allergic to nuts mesa $ 9 25:99 99999999999999999999 at under stars miles open
+sunday , and or the first 2 save compare kumquat tacos 🌮 ² ٣ · ' \\ ( [ * is ok w/ - İ"""
+
+
+@settings(derandomize=True, max_examples=400, deadline=None)
+@given(st.text() | st.lists(st.sampled_from(PIECES.split()), max_size=12).map(" ".join))
+def test_any_text_gives_a_request_that_can_be_stored(parse, text):
+    request = parse(text).request
+    assert request.model_validate_json(request.model_dump_json()) == request
