@@ -7,12 +7,12 @@ from bot.searching import place_buttons
 from bot.turn import Turn
 from bot.wording import phrases, places
 from bot.wording.cards import (
-    WARNINGS_ON_A_CARD,
     address,
     badges,
     evidence_summary,
     heading,
     quote_line,
+    quote_lines,
     warning_lines,
 )
 from index.geography import kilometres
@@ -78,9 +78,11 @@ def ask_about(turn: Turn, question: Question, subjects: Sequence[Sequence[int]])
     request = request.but(aspects=tuple(name for name in question.about if name in ASPECTS))
     kind = next((name for name in (MAP, HOURS, ORDER) if name in question.about), "")
     is_open_question = not (kind or request.stated().keys() - {"topic", "extra", "radius_km"})
-    if not request.diets:
-        # The diner's need has not gone away, so its warnings must show.
-        request = request.with_diets_of(last)
+    if request.diets:
+        request = request.but(aspects=tuple(name for name in request.aspects if name != "food"))
+    # No need goes away for being left unsaid, or its warnings would go with it.
+    request = request.with_more_diets(last)
+    turn.state.request = last.with_more_diets(request)
     if len(options) > 1:
         return _compare(turn, options, request)
     if is_open_question and not request.extra:
@@ -99,6 +101,7 @@ def about(turn: Turn, place_id: int, request: Request, kind: str) -> Reply:
     if not turn.guide.city_of(place_id):
         return GONE
     turn.state.focus = place_id
+    request = request.with_more_diets(turn.state.request)
     profile = profile_of(turn.guide, place_id, request, request.aspects)
     pick = profile.pick
     lines = [*heading(pick), Line()]
@@ -107,15 +110,15 @@ def about(turn: Turn, place_id: int, request: Request, kind: str) -> Reply:
         lines += [places.hours_line(pick), Line(age, Style.ASIDE)]
     elif kind == ORDER:
         lines += places.dish_lines(profile, with_quotes=True)
+        lines += [Line("These dishes are not checked for your diet.")] * bool(request.diets)
     elif request.aspects:
         lines += [*places.aspect_lines(pick, request.aspects), *places.opinion_lines(profile)]
     else:
         lines += _on_things_named(turn, pick, request)
     if request.diets:
-        is_the_question = not lines[-1].text
-        lines += [] if is_the_question else [Line()]
-        lines += places.diet_lines(pick, needs_of(request) if is_the_question else ())
-        lines.append(Line(phrases.CHECK_WITH_STAFF, Style.ASIDE))
+        lines += [Line()] * bool(lines[-1].text)
+        lines += places.diet_lines(pick, () if kind else needs_of(request))
+        lines.append(Line(phrases.diet_small_print(request), Style.ASIDE))
     return Reply(lines, [place_buttons(place_id)], request=request, about=[pick])
 
 
@@ -173,7 +176,8 @@ def explain(turn: Turn, ordinals: Sequence[int]) -> Reply:
         title, facts, _ = list(heading(pick))[:3]
         lines += [Line(), title, facts]
         lines += (Line(phrases.sentence_case(reason)) for reason in reasons + badges(pick))
-        lines += [*map(quote_line, pick.quotes), *warning_lines(pick, WARNINGS_ON_A_CARD)]
+        lines += [*quote_lines(pick), *warning_lines(pick)]
+    lines += [Line(), Line(phrases.diet_small_print(request), Style.ASIDE)] * bool(request.diets)
     return Reply(lines, request=request, about=picks)
 
 
@@ -185,6 +189,7 @@ def _compare(turn: Turn, options: Sequence[Sequence[int]], request: Request) -> 
         if len(option) > 1:
             note = f"{pick.place.name} is the most reviewed of {len(option)}, at {address(pick)}."
             lines.append(Line(note, Style.ASIDE))
+    lines += [Line(phrases.diet_small_print(needs), Style.ASIDE)] * bool(needs.diets)
     turn.state.shown, turn.state.offset = [pick.place.id for pick in picks], 0
     turn.state.focus = None
     buttons = [

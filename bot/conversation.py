@@ -4,19 +4,15 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 
-from bot import about, commands, favourites, searching
-from bot.reply import Button, Line, Reply, Style, Verb, in_rows
+from bot import about, commands, favourites, searching, top
+from bot.reply import Line, Reply, Style, Verb
 from bot.turn import Diner, State, Turn
-from bot.wording.phrases import sentence_case
 from db.diners import Diners
 from index.geography import Position
 from index.guide import Guides
 from index.search import PAGE
-from nlp.aspects import ASPECTS
-from nlp.diets import DIETS
 from nlp.question.locations import DEFAULT_RADIUS_KM
 from nlp.question.parser import Question
-from nlp.question.request import Request
 
 LONGEST_MESSAGE = 600
 # About a hundred metres: enough for distances, and not a doorstep.
@@ -96,7 +92,7 @@ def _on_text(turn: Turn, text: str) -> Reply:
         case "find":
             return _on_question(turn, rest)
         case "top":
-            return _top(turn, rest)
+            return top.browse(turn, rest)
         case "save":
             return favourites.save_by_name(turn, rest)
         case "favourites":
@@ -104,7 +100,10 @@ def _on_text(turn: Turn, text: str) -> Reply:
         case "remove":
             return favourites.remove_by_name(turn, rest)
         case "recommend":
-            return searching.find(turn, turn.parse(rest), favourites.recommendations, afresh=True)
+            question = turn.parse(rest)
+            return searching.find(
+                turn, replace(question, request=question.request.but(for_me=True))
+            )
         case _:
             return Reply.saying(f"I don't know /{name}. /help lists what I can do.")
 
@@ -135,8 +134,6 @@ def _on_question(turn: Turn, text: str) -> Reply:
         return about.ask_about(turn, question, subjects)
     if question.ordinals and (question.about or not question.request.stated()):
         return Reply.saying(f"I haven't shown you that one. {hint}")
-    if question.wants_recommendations:
-        return searching.find(turn, question, favourites.recommendations, afresh=True)
     if _is_off_the_subject(turn, question, text):
         return Reply.saying(f"I only know about places to eat. {hint}")
     return searching.find(turn, question)
@@ -159,29 +156,6 @@ def _is_off_the_subject(turn: Turn, question: Question, text: str) -> bool:
     return is_english and not turn.guide.is_about_dining(text)
 
 
-def _top(turn: Turn, text: str) -> Reply:
-    question = turn.parse(text)
-    aspects = tuple(name for name in question.about if name in ASPECTS)
-    said = Request(aspects=aspects, cuisines=question.request.cuisines).with_diets_of(
-        question.request
-    )
-    question = replace(question, request=said)
-    if said.stated():
-        return searching.find(turn, question, afresh=True)
-
-    def menu(turn: Turn, request: Request, notes: list[str]) -> Reply:
-        request, refusal = searching.placed(turn, request, notes)
-        choices = {
-            sentence_case(d.label): request.but(diets=(name,), allergens=())
-            for name, d in DIETS.items()
-        }
-        choices |= {aspect.label: request.but(aspects=(name,)) for name, aspect in ASPECTS.items()}
-        buttons = [Button.to(label, Verb.ASK, turn.token_for(r)) for label, r in choices.items()]
-        return refusal or Reply([Line("The best for what?")], in_rows(buttons, 3))
-
-    return searching.find(turn, question, menu, afresh=True)
-
-
 def _on_tap(turn: Turn, data: str) -> Reply:
     match [int(part) if _NUMBER.fullmatch(part) else part for part in data.split(":")]:
         case [Verb.DETAILS, int(place_id)]:
@@ -196,6 +170,8 @@ def _on_tap(turn: Turn, data: str) -> Reply:
             return _in_its_place(favourites.show(turn, offset))
         case [Verb.ASK, str(token)] if request := turn.request_for(token):
             return searching.answer(turn, request)
+        case [Verb.TOP, str(token), str(name)] if request := turn.request_for(token):
+            return top.chosen(turn, request, name)
         case [Verb.PAGE, str(token), int(offset)] if request := turn.request_for(token):
             return _in_its_place(searching.answer(turn, request, offset))
         case [Verb.ABOUT, int(place_id), str(token), str(kind)] if request := turn.request_for(

@@ -1,22 +1,19 @@
-"""Save, list and remove favourites, and recommend from them."""
+"""Save, list and remove favourites."""
 
 from collections.abc import Sequence
 
 from rapidfuzz import fuzz, process
 
 from bot.about import GONE, branches, which_branch
-from bot.reply import Button, Line, Reply, Style, Verb
-from bot.searching import placed, present
+from bot.reply import PRIVATE_ONLY, Button, Line, Reply, Style, Verb
 from bot.turn import Turn
 from db.diners import Favourite
-from index.recommend import recommend
+from index.needs import needs_of
 from nlp.question.parser import Question
-from nlp.question.request import Request
 from nlp.question.sheet import name_key
 
 PER_PAGE = 10
 LEAST_LIKENESS = 85
-PRIVATE_ONLY = Reply.saying("That's personal, so ask me in a private chat.", brief=True)
 
 
 def save(turn: Turn, place_id: int) -> Reply:
@@ -56,7 +53,7 @@ def save_one_of(turn: Turn, question: Question, place_ids: Sequence[int]) -> Rep
 def show(turn: Turn, offset: int = 0) -> Reply:
     if not turn.diner.is_alone:
         return PRIVATE_ONLY
-    saved = _saved(turn)
+    saved = turn.favourites()
     if not saved:
         return Reply.saying(
             "No favourites yet. Tap Save under a place, or send /save and its name."
@@ -74,7 +71,7 @@ def show(turn: Turn, offset: int = 0) -> Reply:
 
 
 def remove(turn: Turn, place_id: int) -> Reply:
-    for favourite in _saved(turn):
+    for favourite in turn.favourites():
         if favourite.place_id == place_id and turn.diners:
             turn.diners.remove(favourite)
             undo = (
@@ -87,7 +84,7 @@ def remove(turn: Turn, place_id: int) -> Reply:
 def remove_by_name(turn: Turn, text: str) -> Reply:
     if not text or not turn.diner.is_alone:
         return show(turn)
-    saved, wanted = _saved(turn), name_key(text)
+    saved, wanted = turn.favourites(), name_key(text)
     names = [name_key(favourite.name) for favourite in saved]
     meant = [n for n, name in enumerate(names) if name == wanted]
     if not meant and text.isdecimal():
@@ -104,27 +101,13 @@ def remove_by_name(turn: Turn, text: str) -> Reply:
     return Reply([Line("Which one should I remove?")], buttons)
 
 
-def recommendations(turn: Turn, request: Request, notes: list[str]) -> Reply:
-    if not turn.diner.is_alone:
-        return PRIVATE_ONLY
-    guide = turn.guide
-    saved = {f.place_id: f.name for f in _saved(turn) if guide.city_of(f.place_id)}
-    if not saved:
-        return Reply.saying("Save a place or two that you like, and I'll find more like them.")
-    if not request.has_place and (newest := guide.city_of(next(iter(saved)))):
-        request = request.but(cities=(newest.key,))
-    request, refusal = placed(turn, request, notes)
-    if refusal:
-        return refusal
-    return present(turn, recommend(guide, saved, request, turn.state.origin), notes, "For you: ")
-
-
-def _saved(turn: Turn) -> list[Favourite]:
-    return list(turn.diners.favourites(turn.diner.id)) if turn.diners else []
-
-
 def _status(turn: Turn, favourite: Favourite) -> str:
     if not turn.guide.city_of(favourite.place_id):
         return " (no longer listed)"
     region, position = turn.guide.find(favourite.place_id)
-    return " (closed for good)" if region.closed[position] else ""
+    if region.closed[position]:
+        return " (closed for good)"
+    harmed = any(
+        region.diets.columns(need).incidents[position] for need in needs_of(turn.state.request)
+    )
+    return " ⚠ Details has a report of harm" if harmed else ""

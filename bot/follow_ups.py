@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from bot.wording.phrases import diet_labels, listed
+from bot.wording.phrases import listed
+from index.needs import need_label
 from nlp.diets import ALLERGY
 from nlp.question.parser import Question
 from nlp.question.request import DIET_FIELDS, Request
@@ -17,7 +18,7 @@ def next_request(
     last: Request, question: Question, said: Request, prices_shown: Sequence[int], afresh: bool
 ) -> tuple[Request, list[str]]:
     """The request, and what the diner should be told of it. `said` has the question's cities."""
-    if not afresh and _is_follow_up(last, question, said):
+    if not (afresh or said.for_me) and _is_follow_up(last, question, said):
         request = _amended(last, said)
     else:
         last = last.but(district=None)
@@ -29,8 +30,9 @@ def next_request(
     request = request.but(diets=_without(request.diets, question.denied_diets))
     if ALLERGY not in request.diets:
         request = request.but(allergens=(), other_allergens=())
-    dropped = _without(diet_labels(last), diet_labels(request))
-    notes = [f"No longer looking for {listed(dropped)}."] if dropped else []
+    # Taking a diet's name for a denial is the one misreading that the heading would not show.
+    unheld = [need_label(diet) for diet in question.denied_diets if diet not in last.diets]
+    notes = [f"Not looking for {listed(unheld)}."] if unheld else []
     if prices_shown and set(prices_shown) == {{-1: 1, 1: 4}.get(question.price_step)}:
         notes.append(
             f"Those were already in the {'lowest' if question.price_step < 0 else 'highest'} price band."
@@ -46,7 +48,7 @@ def _is_follow_up(last: Request, question: Question, said: Request) -> bool:
     needs = said.stated().keys() - set(_PLACE_FIELDS)
     if not last.has_place:
         # The diner is answering "which city?".
-        return said.has_place and not said.diets
+        return said.has_place
     return not (said.extra or (said.when and said.when.meal) or (said.has_place and needs))
 
 

@@ -7,7 +7,8 @@ from bot.conversation import Conversation
 from bot.reply import Line, Reply, Style
 from bot.turn import Diner
 from bot.wording.cards import card, evidence_summary, heading
-from bot.wording.phrases import CHECK_WITH_STAFF
+from bot.wording.phrases import diet_small_print
+from nlp.question.request import Request
 
 INLINE_RESULTS = 8
 
@@ -27,7 +28,9 @@ def inline_cards(
     reply = conversation.ask(text, INLINE_RESULTS, conversation.city_of(diner))
     cards = []
     for pick in reply.picks:
-        small_print = [Line(CHECK_WITH_STAFF, Style.ASIDE)] if pick.evidence else []
+        caution = "" if pick.confirmed else "Not confirmed. "
+        small_print = caution + diet_small_print(reply.request or Request())
+        lines = [*card(pick, every_warning=True), Line(small_print, Style.ASIDE)]
         summary = [
             *map(evidence_summary, pick.evidence),
             *(line.text for line in [*heading(pick)][1:]),
@@ -36,8 +39,8 @@ def inline_cards(
             InlineCard(
                 pick.place.id,
                 f"⚠ {pick.place.name}" if pick.warnings else pick.place.name,
-                " · ".join(summary),
-                conversation.finished(Reply([*card(pick), *small_print])).lines,
+                caution + " · ".join(summary),
+                conversation.finished(Reply(lines)).lines,
             )
         )
     plain = (line.text for line in reply.lines if line.text and line.style is Style.PLAIN)

@@ -31,6 +31,7 @@ class Line:
 class Verb(StrEnum):
     ASK = "ask"
     PAGE = "page"
+    TOP = "top"
     ABOUT = "about"
     DETAILS = "details"
     MAP = "map"
@@ -73,6 +74,9 @@ class Reply:
     @property
     def text(self) -> str:
         return "\n".join(map(str, self.lines))
+
+
+PRIVATE_ONLY = Reply.saying("That's personal, so ask me in a private chat.", brief=True)
 
 
 def in_rows(buttons: Sequence[Button], width: int = 2) -> list[Sequence[Button]]:

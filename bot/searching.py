@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from bot.follow_ups import next_request, without
-from bot.reply import Button, Line, Reply, Style, Verb, in_rows
+from bot.reply import PRIVATE_ONLY, Button, Line, Reply, Style, Verb, in_rows
 from bot.turn import Turn
 from bot.wording import phrases
 from bot.wording.cards import card
@@ -69,17 +69,27 @@ def find(
 
 
 def answer(turn: Turn, request: Request, offset: int = 0, notes: Sequence[str] = ()) -> Reply:
+    saved = {}
+    if request.for_me:
+        if not turn.diner.is_alone:
+            return PRIVATE_ONLY
+        homes = {f.place_id: (f.name, turn.guide.city_of(f.place_id)) for f in turn.favourites()}
+        saved = {place_id: name for place_id, (name, city) in homes.items() if city}
+        cities = [city.key for _, city in homes.values() if city]
+        if not saved:
+            return Reply.saying("Save a place or two that you like, and I'll find more like them.")
+        request = request if request.has_place else request.but(cities=(cities[0],))
     request, refusal = placed(turn, request, notes)
     if refusal:
         return refusal
     offset = min(offset, DEEPEST_OFFSET)
-    found = search(turn.guide, request, turn.state.origin, offset, turn.limit)
+    found = search(turn.guide, request, turn.state.origin, offset, turn.limit, saved)
     if not found.picks and not offset and (plainer := _plainer_dish(turn, request)):
         note = f"No review there speaks well of {request.dishes[0].label}."
         return answer(turn, plainer, notes=[*notes, note])
     if not found.picks and offset:
         return Reply.saying("That's all I have for this search.", brief=True)
-    return present(turn, found, notes)
+    return _present(turn, found, notes)
 
 
 def placed(turn: Turn, request: Request, notes: Sequence[str] = ()) -> tuple[Request, Reply | None]:
@@ -101,11 +111,12 @@ def placed(turn: Turn, request: Request, notes: Sequence[str] = ()) -> tuple[Req
     return request, ask_for_city(turn, request, [*notes, "Which city?"])
 
 
-def present(turn: Turn, found: Answer, notes: Sequence[str] = (), title: str = "") -> Reply:
+def _present(turn: Turn, found: Answer, notes: Sequence[str] = ()) -> Reply:
     request, state = found.request, turn.state
-    state.request, state.offset, state.focus = request, found.offset, None
+    state.offset, state.focus = found.offset, None
+    notes = [*turn.keep(request), *notes]
     state.shown = [pick.place.id for pick in found.picks]
-    lines = [Line(title + phrases.understood(request), Style.HEADING), *map(Line, notes)]
+    lines = [Line(phrases.understood(request), Style.HEADING), *map(Line, notes)]
     if not found.picks:
         return _nothing_fits(turn, found, lines)
     if found.unmentioned:
@@ -120,7 +131,7 @@ def present(turn: Turn, found: Answer, notes: Sequence[str] = (), title: str = "
             lines += [Line(), Line(f"{which} for {needs}. These fit the rest, so ask them first:")]
         lines += [Line(), *card(pick, number)]
         buttons.append(place_buttons(pick.place.id, f"{number}. "))
-    footer = [phrases.CHECK_WITH_STAFF] if request.diets else []
+    footer = [phrases.diet_small_print(request)] if request.diets else []
     if request.when and not request.when.meal:
         footer.append(phrases.age_of_data(turn.guide.manifest.newest_review))
     lines += [Line(), Line(" ".join(footer), Style.ASIDE)] if footer else []
@@ -146,8 +157,8 @@ def ask_for_city(
 ) -> Reply:
     """The request is kept without a place, so that the next message need only name one."""
     request = request.but(cities=(), district=None, radius_km=None)
-    turn.state.request, turn.state.shown = request, []
-    lines = [Line(text) for text in texts]
+    turn.state.shown = []
+    lines = [Line(text) for text in (*turn.keep(request), *texts)]
     if not offered:
         covered = turn.guide.covered_cities(near)
         # The largest city of the nearest region is likelier to help than a fourth village.
@@ -207,6 +218,8 @@ def _nothing_fits(turn: Turn, found: Answer, lines: list[Line]) -> Reply:
     elif loosenable:
         culprits = phrases.listed((labels[name] for name in loosenable), "or")
         reason = f"Nothing fits all of that. Without {culprits}, something would."
+    elif request.for_me:
+        reason = "Nothing fits that you have not already saved."
     else:
         reason = "Nothing fits, even with any one need left out."
     if not loosenable:

@@ -1,10 +1,12 @@
 """Who is speaking, and what the conversation remembers."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from pydantic import BaseModel
 
-from db.diners import Diners
+from bot.wording.phrases import diet_labels, listed
+from db.diners import Diners, Favourite
 from index.geography import Position
 from index.guide import Guide
 from index.search import PAGE
@@ -57,6 +59,15 @@ class Turn:
         if self.default_place and not (place.cities or place.missing):
             return replace(question, locations=self.default_place)
         return question
+
+    def favourites(self) -> Sequence[Favourite]:
+        return self.diners.favourites(self.diner.id) if self.diners else ()
+
+    def keep(self, request: Request) -> list[str]:
+        """Make this the standing request, and return what must be said of any diet it drops."""
+        dropped = [d for d in diet_labels(self.state.request) if d not in diet_labels(request)]
+        self.state.request = request
+        return [f"No longer looking for {listed(dropped)}."] if dropped else []
 
     def token_for(self, request: Request) -> str:
         """What a button carries in place of the request."""

@@ -66,9 +66,6 @@ class Database:
         """An INSERT that takes an ON CONFLICT clause."""
         return sqlite.insert(table) if self._is_sqlite else postgresql.insert(table)
 
-    def close(self) -> None:
-        self._engine.dispose()
-
     def _migrate(self) -> None:
         config = Config()
         config.set_main_option("script_location", "db:migrations")

@@ -86,7 +86,6 @@ class PlaceDiet(OfPlace, table=True):
     good: int
     bad: int
     incidents: int
-    precautions: int
     listed: bool
     score: float
 

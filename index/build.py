@@ -15,7 +15,7 @@ from tqdm import tqdm
 from db.catalogue import Place
 from db.errors import DataError
 from db.scores import ReviewerTaste
-from index.embedding import DEFAULT_ENCODER, make_embedding
+from index.embedding import make_embedding
 from index.gazetteer import Gazetteer
 from index.home import Corpus
 from index.manifest import Manifest, region_folder
@@ -23,6 +23,7 @@ from index.region_build import Gathered, RegionBuild
 from index.regions import group_places
 from index.taste_training import train_taste
 from index.vocabulary import vocabulary_of
+from nlp.resources import DEFAULT_ENCODER
 
 
 def build(

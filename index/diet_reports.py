@@ -30,7 +30,7 @@ class NeedColumns:
 
     @property
     def mostly_bad(self) -> Flags:
-        return self.bad > self.good + self.listed
+        return self.bad > self.good
 
 
 class DietReports:

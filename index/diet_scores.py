@@ -40,7 +40,6 @@ def place_diets(place: Place, reports: Sequence[Row], newest: dt.date | None) ->
             "good": len(good),
             "bad": len(voices) - len(good),
             "incidents": sum(bearing is Bearing.INCIDENT for bearing, _ in voices),
-            "precautions": sum(bool(report["precautions"]) for report in good),
             "listed": listed,
             "score": support / (support + against),
         }

@@ -16,7 +16,6 @@ from nlp.sentences import sentence_spans
 from nlp.token_table import distil
 from nlp.words import Words
 
-DEFAULT_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 SAMPLE_SENTENCES = 25_000
 SAMPLE_REVIEWS = 10_000
 # FAISS wants 39 vectors for each centroid.

@@ -6,10 +6,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from db.catalogue import Place
-from nlp.question.request import When
+from nlp.question.request import DAY, When
 from nlp.words import Flags
 
-DAY = 24 * 60
 WEEK = 7 * DAY
 
 

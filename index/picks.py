@@ -1,7 +1,9 @@
 """Gather the evidence and quotes with which a place is offered."""
 
+import datetime as dt
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
+from itertools import chain, zip_longest
 
 import numpy as np
 
@@ -52,10 +54,19 @@ def pick_at(
         )
         for need, found in reports.items()
     }
-    complaints = {need: next(_spans(found[Bearing.BAD]), None) for need, found in reports.items()}
-    incidents = list(_spans(r for need in needs for r in reports[need][Bearing.INCIDENT]))
+    complaints = {
+        need: next(iter(_spans(found[Bearing.BAD])), None) for need, found in reports.items()
+    }
+    # Each need's first incident comes before any need's second, since a card has room for few.
+    by_need = [_spans(reports[need][Bearing.INCIDENT], need) for need in needs]
+    in_turn = filter(None, chain.from_iterable(zip_longest(*by_need)))
+    incidents: dict[int, Span] = {}
+    for span in in_turn:
+        incidents.setdefault(span.review, span)
     topic = quoting.on_topic(matching, position, closest)
-    quotes = quoted(matching.guide, [topic, *praise.values(), *complaints.values(), *incidents])
+    quotes = quoted(
+        matching.guide, [topic, *praise.values(), *complaints.values(), *incidents.values()]
+    )
 
     def evidence_on(need: str) -> Evidence:
         columns, good = region.diets.columns(need), reports[need][Bearing.GOOD]
@@ -88,7 +99,7 @@ def pick_at(
         evidence=evidence,
         related=tuple(map(evidence_on, related)),
         quote=None if says_it_all and not request.aspects else quotes.get(topic),
-        warnings=tuple(quotes[span] for span in incidents if span in quotes),
+        warnings=tuple(quotes[span] for span in incidents.values() if span in quotes),
         unknown=tuple(
             limit.name
             for limit in matching.limits
@@ -98,11 +109,10 @@ def pick_at(
     )
 
 
-def _spans(reports: Iterable[ReviewDiet]) -> Iterator[Span]:
-    """One for each review: the newest first, and then the worst."""
-    ordered = sorted(reports, key=lambda r: (-(r.date.toordinal() if r.date else 0), r.score))
-    seen = set()
-    for report in ordered:
-        if report.review_id not in seen:
-            seen.add(report.review_id)
-            yield Span(report.review_id, report.start, report.end)
+def _spans(reports: Iterable[ReviewDiet], need: str = "") -> list[Span]:
+    """Those on the diner's own diet or allergen first, then the newest, then the worst."""
+
+    def urgency(report: ReviewDiet) -> tuple[bool, dt.date, float]:
+        return need in (report.diet, *report.allergens), report.date or dt.date.min, -report.score
+
+    return [Span(r.review_id, r.start, r.end) for r in sorted(reports, key=urgency, reverse=True)]

@@ -40,6 +40,8 @@ class Ranking:
     scores: Floats
     # For shortlisted places: the similarities and numbers of the sentences closest to the topic.
     closest: dict[int, tuple[Floats, Integers]] = field(default_factory=dict)
+    # When ranked by taste: the favourite that speaks most for each place.
+    because: dict[int, str] = field(default_factory=dict)
 
 
 def rank(matching: Matching, topic: Floats | None) -> Ranking:
@@ -93,7 +95,8 @@ def _keyword_rates(region: Region, positions: Integers, topic: str) -> Floats:
             counts, usual = np.diff(sentences.searchsorted(starts)), len(sentences) / total
             excess = np.log1p(counts / (usual * (lengths + KEYWORD_PRIOR_SENTENCES) + 1))
             rates += weight * np.log1p(1 / usual) * _bunching(counts, usual * lengths) * excess
-    return rates[positions - positions[0]]
+    wanted: Floats = rates[positions - positions[0]]
+    return wanted
 
 
 def _bunching(counts: Integers, expected: Floats) -> float:

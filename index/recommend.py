@@ -1,56 +1,36 @@
 """Recommend places: to a diner from their favourites, and to a reviewer from the stored lists."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
-from itertools import islice
 
 import numpy as np
 
 from db.catalogue import Place, fingerprint
 from db.errors import DataError
-from index.geography import Position
 from index.guide import Guide
-from index.picks import pick_at
-from index.ranking import Ranking, rank
+from index.matching import Matching
+from index.ranking import Ranking
 from index.region import standardised
-from index.results import Answer
-from index.search import PAGE, best_first, matchings_for
-from nlp.question.request import Request
 
 # Against a place's own merit. Reviews' wording speaks for places that few people have rated.
 RATINGS, WORDING = 1.0, 0.7
 
 
-def recommend(
-    guide: Guide, favourites: Mapping[int, str], request: Request, origin: Position | None = None
-) -> Answer:
-    """Places that meet the request, and are like the favourites (names by id) but none of them."""
-    liked = [place_id for place_id in favourites if guide.city_of(place_id)]
+def by_taste(matching: Matching, ranking: Ranking, favourites: Mapping[int, str]) -> Ranking:
+    """Raise the places that are like the favourites (names by id), and leave those out."""
+    guide, region, liked = matching.guide, matching.region, list(favourites)
     homes = [guide.find(place_id) for place_id in liked]
-    wording = np.array([region.place_vectors[position] for region, position in homes])
-    brands = {region.brands[position] for region, position in homes}
-    matchings = matchings_for(guide, request, origin)
-    rankings, reasons = [], []
-    for matching in matchings:
-        region, merit = matching.region, rank(matching, None)
-        is_new = np.array(
-            [region.brands[position] not in brands for position in merit.positions], bool
-        )
-        positions = merit.positions[is_new]
-        appeal = guide.taste.appeal(liked, [region.places[position].id for position in positions])
-        alike = wording @ region.place_vectors[positions].T
-        taste = RATINGS * standardised(appeal.sum(axis=0)) + WORDING * standardised(
-            alike.sum(axis=0)
-        )
-        rankings.append(Ranking(positions, merit.scores[is_new] + taste))
-        pull = standardised(appeal.ravel()) + standardised(alike.ravel())
-        strongest = pull.reshape(appeal.shape).argmax(axis=0)
-        reasons.append(dict(zip(positions.tolist(), strongest.tolist(), strict=True)))
-    picks = (
-        replace(pick_at(matchings[n], position), because=favourites[liked[reasons[n][position]]])
-        for n, position in islice(best_first(matchings, rankings), PAGE)
+    brands = {home.brands[position] for home, position in homes}
+    is_new = np.array([region.brands[n] not in brands for n in ranking.positions], bool)
+    positions = ranking.positions[is_new]
+    appeal = guide.taste.appeal(liked, [region.places[n].id for n in positions])
+    alike = (
+        np.array([home.place_vectors[n] for home, n in homes]) @ region.place_vectors[positions].T
     )
-    return Answer(request, tuple(picks))
+    taste = RATINGS * standardised(appeal.sum(axis=0)) + WORDING * standardised(alike.sum(axis=0))
+    pulls = (standardised(appeal.ravel()) + standardised(alike.ravel())).reshape(appeal.shape)
+    reasons = (favourites[liked[n]] for n in pulls.argmax(axis=0).tolist())
+    because = dict(zip(positions.tolist(), reasons, strict=True))
+    return Ranking(positions, ranking.scores[is_new] + taste, ranking.closest, because)
 
 
 def for_reviewer(

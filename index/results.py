@@ -35,10 +35,6 @@ class Evidence:
     quote: Quote | None = None
     complaint: Quote | None = None
 
-    @property
-    def mostly_bad(self) -> bool:
-        return self.bad > self.good + self.listed
-
 
 @dataclass(frozen=True, slots=True)
 class AspectScore:

@@ -1,6 +1,7 @@
 """Answer a request: filter each region, rank what is left, and show a chain once."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import islice
 
 import numpy as np
@@ -10,6 +11,7 @@ from index.guide import Guide
 from index.matching import PLACE, Matching
 from index.picks import pick_at
 from index.ranking import Ranking, rank
+from index.recommend import by_taste
 from index.results import Answer
 from nlp.question.request import Request
 from nlp.resources import word_list
@@ -26,11 +28,14 @@ def search(
     origin: Position | None = None,
     offset: int = 0,
     limit: int = PAGE,
+    favourites: Mapping[int, str] | None = None,
 ) -> Answer:
-    matchings = matchings_for(guide, request, origin)
+    matchings = _matchings(guide, request, origin)
     topic = guide.embed(request.topic) if request.topic else None
     rankings = [rank(matching, topic) for matching in matchings]
-    chosen = list(islice(best_first(matchings, rankings), offset, offset + limit + 1))
+    if favourites:
+        rankings = [by_taste(*pair, favourites) for pair in zip(matchings, rankings, strict=True)]
+    chosen = list(islice(_best_first(matchings, rankings), offset, offset + limit + 1))
     if not chosen and not offset:
         return Answer(request, blockers=_blockers(matchings))
     unmentioned = tuple(
@@ -40,13 +45,16 @@ def search(
     if unmentioned and telling.issubset(unmentioned) and not request.diets:
         return Answer(request, blockers=("topic",))
     picks = (
-        pick_at(matchings[n], position, rankings[n].closest.get(position))
+        replace(
+            pick_at(matchings[n], position, rankings[n].closest.get(position)),
+            because=rankings[n].because.get(position),
+        )
         for n, position in chosen[:limit]
     )
     return Answer(request, tuple(picks), offset, len(chosen) > limit, unmentioned=unmentioned)
 
 
-def matchings_for(guide: Guide, request: Request, origin: Position | None) -> list[Matching]:
+def _matchings(guide: Guide, request: Request, origin: Position | None) -> list[Matching]:
     if origin and request.radius_km:
         reach = request.radius_km + CITY_REACH_KM
         cities = [c for c, km in guide.covered_cities(origin) if km is not None and km < reach]
@@ -56,7 +64,7 @@ def matchings_for(guide: Guide, request: Request, origin: Position | None) -> li
     return [Matching(guide, guide.region(number), request, origin) for number in numbers]
 
 
-def best_first(
+def _best_first(
     matchings: Sequence[Matching], rankings: Sequence[Ranking]
 ) -> Iterator[tuple[int, int]]:
     """(which region, position) of each place: the confirmed first, and each chain's best branch."""

@@ -28,6 +28,7 @@ class Diet:
     asked: str
     doubtful: str = NEVER
     avoids: str = NEVER
+    medical: bool = False
     implied_by: tuple[str, ...] = ()
 
 
@@ -43,15 +44,19 @@ _MENTIONS = {
 _PRECAUTIONS = {
     label: re.compile(rf"\b(?:{pattern})") for label, pattern in settings("precautions").items()
 }
-_ONE = rf"(?:{ANY_ALLERGEN})\b"
-_JOINED = r"(?: (?:,|and|or|nor|also|to|all|any|other|most|plus))*"
-ALLERGEN_LIST = rf"{_ONE}(?:{_JOINED} {_ONE})*"
+# The alternatives overlap, so without an atomic group a run of them takes exponential time.
+_ONE = rf"(?>(?:{ANY_ALLERGEN})\b)"
+_JOINED = r"(?: (?:,|and|or|nor|also|to|all|any|other|most|plus)){0,4}"
+_LIST = rf"{_ONE}(?:{_JOINED} {_ONE}){{0,12}}"
 _STATED_ALLERGY = re.compile(
     # After "to", the list may open with a food that is not among the nine.
     rf"\bal+erg\w+(?: reactions?)?(?: to \w+ (?:,|and|or)| like| including| such as)?"
-    rf"{_JOINED} {ALLERGEN_LIST}(?! free)"
-    rf"|\b{ALLERGEN_LIST} (?:(?:and|or) \w+ )?(?:al+erg|free\b)"
+    rf"{_JOINED} {_LIST}(?! free)"
+    rf"|\b{_LIST} (?:(?:and|or) \w+ )?al+erg"
 )
+# "Gluten free" beside "allergy" is a menu's label, where "nut free" is about the allergy.
+_FREE_OF = re.compile(rf"\b(?!gluten|dairy){_ONE} free\b")
+_DOUBTS = {"wish", "if", "hope", "should", "whether", "poorly", "badly"}
 
 
 def mention_of(diet: str, text: str) -> re.Match[str] | None:
@@ -64,24 +69,23 @@ def allergens_in(words: str) -> list[str]:
 
 def allergens_stated(text: str) -> list[str]:
     """What someone is allergic to, as against what they ate instead."""
-    stated = _STATED_ALLERGY.findall(" ".join(words_of(text)))
-    # "Gluten free" beside "allergy" is a menu's label, where "nut free" is about the allergy.
-    return allergens_in(
-        " , ".join(s for s in stated if not s.endswith(("gluten free", "dairy free")))
-    )
+    words = " ".join(words_of(text))
+    return allergens_in(" , ".join(_STATED_ALLERGY.findall(words) or _FREE_OF.findall(words)))
 
 
 def precautions_in(text: str) -> list[str]:
-    """Those that the text says are taken, leaving out "no separate fryer" and wishes."""
-    lowered = text.lower()
-    doubts = word_list("negators") | {"wish", "if", "hope", "should", "whether"}
+    """Those that the text says are taken for a diet, leaving out denials and wishes."""
 
     def is_taken(match: re.Match[str]) -> bool:
-        sentence_so_far = re.split(r"[.!?]", lowered[: match.start()])[-1]
-        return doubts.isdisjoint(words_of(sentence_so_far)[-6:])
+        before, after = (
+            words_of(match.string[: match.start()]),
+            words_of(match.string[match.end() :]),
+        )
+        return (word_list("negators") | _DOUBTS).isdisjoint(before[-6:] + after[:2])
 
+    sentences = re.split(r"[.!?]", text.lower())
     return [
         label
         for label, pattern in _PRECAUTIONS.items()
-        if any(map(is_taken, pattern.finditer(lowered)))
+        if any(is_taken(match) for sentence in sentences for match in pattern.finditer(sentence))
     ]

@@ -5,6 +5,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+DEFAULT_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 DATA = Path(__file__).with_name("data")
 WEIGHTS = Path(__file__).with_name("weights")
 TRAINING = Path(__file__).with_name("training")

@@ -85,7 +85,10 @@ def main(arguments: Sequence[str] | None = None) -> None:
     for stream in (sys.stdin, sys.stdout):
         if isinstance(stream, TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
+    # Bytes that are not UTF-8 arrive as surrogates, which nothing could store or print.
     args = parser().parse_args(arguments)
+    if "question" in args:
+        args.question = [word.encode(errors="replace").decode() for word in args.question]
     try:
         args.run(args)
     except KeyboardInterrupt:

@@ -1,5 +1,6 @@
 """What each command reads and prints."""
 
+import json
 import re
 import sys
 from argparse import Namespace
@@ -123,9 +124,7 @@ def analyze(args: Namespace) -> None:
         lines += [f"{aspect}: {verdict}" for aspect, verdict in found["aspects"].items()]
         return "\n".join(lines) or "It says nothing about a diet or a sub-topic."
 
-    _each(
-        args.text, ReviewInput, lambda r: analyse(r.text, r.stars), None if args.json else in_words
-    )
+    _each(args.text, ReviewInput, lambda r: analyse(r.text), None if args.json else in_words)
 
 
 def recommend(args: Namespace) -> None:
@@ -169,7 +168,7 @@ def _each(
     in_words: Callable[[Json], str] | None,
 ) -> None:
     """Respond to the argument, or to each line of input. One bad line does not stop the rest."""
-    lone = [orjson.dumps({next(iter(model.model_fields)): argument}).decode()]
+    lone = [json.dumps({next(iter(model.model_fields)): argument})]
     failure = None
     for number, line in enumerate(sys.stdin if argument == STANDARD_INPUT else lone, 1):
         try:

@@ -41,10 +41,13 @@ class Handlers:
         user, chat, message = update.effective_user, update.effective_chat, update.message
         if user is None or (message and not _is_for_us(message, context.bot.username)):
             raise ApplicationHandlerStop
-        if self._allowed is None or user.id in self._allowed or (chat and chat.id in self._allowed):
+        ids = {} if user.id in PLACEHOLDERS else {user.id: "Your id"}
+        if chat:
+            ids.setdefault(chat.id, "This chat's id")
+        if self._allowed is None or not ids.keys().isdisjoint(self._allowed):
             return
-        group = f", and this chat's is {chat.id}" if chat and chat.id != user.id else ""
-        refusal = f"This bot is private. Your id is {user.id}{group}. Ask its operator to add it."
+        telling = " ".join(f"{whose} is {number}." for number, whose in ids.items())
+        refusal = f"This bot is private. {telling} Ask its operator to let you in."
         # A refusal that fails to arrive must not let the update through.
         with suppress(TelegramError):
             if update.callback_query:
@@ -86,8 +89,8 @@ class Handlers:
             )
             if reply.brief:
                 return
-        except BadRequest:
-            # The tap is too old to answer, but its work is done and the diner should hear so.
+        except NetworkError:
+            # The tap is too old to answer, or that timed out, but the diner should still hear.
             pass
         if chat and not (reply.replaces and await _edited(query, reply)):
             await _send(chat, reply, _topic(query.message))

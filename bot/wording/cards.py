@@ -18,16 +18,24 @@ def quote_line(quote: Quote) -> Line:
     return Line(" ".join(quote.text.split()), Style.QUOTE)
 
 
-def card(pick: Pick, number: int | None = None) -> list[Line]:
+def card(pick: Pick, number: int | None = None, every_warning: bool = False) -> list[Line]:
     lines = [*heading(pick, number)]
     if pick.because:
         lines.append(Line(f"Because you saved {pick.because}"))
-    for evidence in pick.evidence:
-        lines.append(Line(evidence_summary(evidence)))
-    for evidence in pick.related:
-        lines.append(Line(f"Related, but not your need. {evidence_summary(evidence)}"))
-    lines += map(quote_line, pick.quotes)
-    return [*lines, *warning_lines(pick, WARNINGS_ON_A_CARD)]
+    lines += (Line(evidence_summary(evidence)) for evidence in pick.evidence)
+    lines += (Line(f"Related, but not your need. {evidence_summary(e)}") for e in pick.related)
+    lines += quote_lines(pick)
+    most = max(WARNINGS_ON_A_CARD, sum(evidence.incidents > 0 for evidence in pick.evidence))
+    return [*lines, *warning_lines(pick, None if every_warning else most)]
+
+
+def quote_lines(pick: Pick) -> Iterator[Line]:
+    on_diets = {evidence.quote for evidence in pick.evidence + pick.related} - {None}
+    for quote in pick.quotes:
+        if on_diets and quote not in on_diets:
+            # Praise of the tacos must not pass for praise of the vegan tacos.
+            yield Line("Not about your diet:")
+        yield quote_line(quote)
 
 
 def heading(pick: Pick, number: int | None = None) -> Iterator[Line]:
@@ -72,13 +80,13 @@ def evidence_summary(evidence: Evidence) -> str:
     return f"{label}: {'; '.join(parts)}"
 
 
-def warning_lines(pick: Pick, most: int) -> Iterator[Line]:
+def warning_lines(pick: Pick, most: int | None = None) -> Iterator[Line]:
     count = len(pick.warnings)
     if count:
         who = "One review reports" if count == 1 else f"{count} reviews report"
         yield Line(f"⚠ {who} a reaction or a wrong ingredient:", Style.HEADING)
         yield from map(quote_line, pick.warnings[:most])
-    if count > most:
+    if most and count > most:
         yield Line(f"Details has the other {count - most}.")
 
 

@@ -7,7 +7,7 @@ from index.needs import need_label, needs_of
 from nlp.aspects import ASPECTS
 from nlp.question.limits import WEEKDAYS
 from nlp.question.locations import KM_PER_MILE
-from nlp.question.request import Request, When
+from nlp.question.request import DAY, Request, When
 from nlp.question.sheet import PHRASES
 
 CHECK_WITH_STAFF = "These are reviewers' reports, so check with the staff."
@@ -33,7 +33,7 @@ def distance(kilometres: float) -> str:
 
 
 def clock(minute: int) -> str:
-    hour, minutes = divmod(minute % (24 * 60), 60)
+    hour, minutes = divmod(minute % DAY, 60)
     return f"{hour % 12 or 12}{f':{minutes:02}' if minutes else ''}{'am' if hour < 12 else 'pm'}"
 
 
@@ -47,6 +47,12 @@ def diet_labels(request: Request) -> list[str]:
     others = [f"{food} allergy" for food in request.other_allergens]
     needs = (need for need in needs_of(request) if need != "allergy" or not others)
     return [*map(need_label, needs), *others]
+
+
+def diet_small_print(request: Request) -> str:
+    unread = listed(request.other_allergens, "or")
+    caveat = f"I can't check reviews for {unread}, so nothing is confirmed. " if unread else ""
+    return caveat + CHECK_WITH_STAFF if request.diets else ""
 
 
 def where(request: Request) -> str:
@@ -81,7 +87,8 @@ def limit_labels(request: Request) -> dict[str, str]:
 
 def understood(request: Request) -> str:
     parts = list(dict.fromkeys(limit_labels(request).values())) or ["places to eat"]
-    return sentence_case(" · ".join(filter(None, [*parts, where(request)])))
+    opening = "like your favourites" if request.for_me else ""
+    return sentence_case(" · ".join(filter(None, [opening, *parts, where(request)])))
 
 
 def _price_range(least: int | None, most: int | None) -> str:

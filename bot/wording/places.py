@@ -4,13 +4,13 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import groupby
 
 from bot.reply import Line, Style
-from bot.wording.cards import badges, evidence_summary, quote_line, warning_lines
+from bot.wording.cards import badges, evidence_summary, quote_line, quote_lines, warning_lines
 from bot.wording.phrases import clock, counted, listed, sentence_case
-from index.hours import DAY
 from index.needs import need_label
 from index.results import Evidence, Pick, Profile
 from nlp.aspects import ASPECTS
 from nlp.question.limits import WEEKDAYS
+from nlp.question.request import DAY
 
 UNKNOWN = "–"
 
@@ -24,7 +24,7 @@ def diet_lines(pick: Pick, quoted: Collection[str]) -> Iterator[Line]:
             for quote in filter(None, (evidence.quote, evidence.complaint)):
                 yield from [] if quote in seen else [quote_line(quote)]
                 seen.add(quote)
-    yield from warning_lines(pick, len(pick.warnings))
+    yield from warning_lines(pick)
 
 
 def aspect_lines(pick: Pick, aspects: Collection[str]) -> Iterator[Line]:
@@ -92,8 +92,8 @@ def comparison(picks: Sequence[Pick]) -> Iterator[Line]:
     yield Line("Pairs count reviewers for and against.", Style.ASIDE)
     for letter, pick in zip(letters, picks, strict=True):
         if pick.quotes or pick.warnings:
-            yield from (Line(), Line(f"On {letter}:"), *map(quote_line, pick.quotes))
-            yield from warning_lines(pick, len(pick.warnings))
+            yield from (Line(), Line(f"On {letter}:"), *quote_lines(pick))
+            yield from warning_lines(pick)
 
 
 def _for_and_against(evidence: Evidence | None) -> str:

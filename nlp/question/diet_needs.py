@@ -1,19 +1,36 @@
-"""Read diets and allergens from a question."""
+"""Read diets and allergens from a question. In doubt, a diet is a need."""
 
 import re
 from dataclasses import dataclass, field
 
 from nlp.diets import ALLERGY, ANY_ALLERGEN, DIETS, allergens_in
 from nlp.question.sheet import PHRASES, Sheet, whole_words
-from nlp.resources import word_list
-from nlp.words import keyword
+from nlp.resources import settings, word_list
 
 _OTHER = rf"(?:{PHRASES['other_allergens']})(?:e?s)?"
 _AVOIDED = "|".join(diet.avoids for diet in DIETS.values())
-_ITEM = rf"(?:{_AVOIDED}|{ANY_ALLERGEN}|{_OTHER})(?!\S)"
-_LIST = rf"(?P<items>{_ITEM}(?:(?: (?:,|and|or|nor|also|any)){{0,3}} {_ITEM})*)"
-_ANY = r"(?: (?:any|all|the|anything with|food with|most|some))?"
+_NO_FOOD = "|".join(
+    [
+        *sorted(filter(str.isalpha, word_list("stop") | word_list("filler", "questions"))),
+        *settings("foods")["cuisines"],
+        *(diet.asked for diet in DIETS.values()),
+        PHRASES["negation"],
+    ]
+)
+# The alternatives overlap, so without atomic groups a run of them takes exponential time.
+_KNOWN = rf"(?>(?:{_AVOIDED}|{ANY_ALLERGEN}|{_OTHER})(?!\S))"
+_UNKNOWN = rf"(?>(?!(?:{_NO_FOOD})(?!\S))[a-z]{{3,}}(?!\S))"
+_JOINER = r"(?: (?:,|and|or|nor|also|to|any|all|the|most|some|raw|red|cooked|anything with))"
+_LIST = rf"(?P<items>{_KNOWN}(?:{_JOINER}{{0,3}} {_KNOWN}){{0,12}})"
+# A food that no list knows counts at the start, after "and", or on the way to one that is known.
+_OPEN_LIST = (
+    rf"(?P<items>(?:{_KNOWN}|{_UNKNOWN})"
+    rf"(?:(?: , {_UNKNOWN}){{0,4}}{_JOINER}{{0,3}} {_KNOWN}|(?: , {_UNKNOWN}){{0,4}} and {_UNKNOWN})"
+    r"{0,12})"
+)
+_ANY = rf"{_JOINER}{{0,3}}"
 _ALLERGIC = r"(?:allerg\w+|anaphyla\w+)"
+_TASTES = whole_words(f"{PHRASES['often_disliked']}|{_OTHER}")
 
 
 @dataclass(slots=True)
@@ -24,84 +41,71 @@ class DietNeeds:
     # Diets that the diner says they do not follow.
     denied: list[str] = field(default_factory=list)
 
+    def avoid(self, foods: str, is_allergy: bool = False, may_be_taste: bool = False) -> bool:
+        """Add what it takes to avoid a list of foods, and say whether that is anything."""
+        before = len(self.diets)
+        for match in whole_words(f"{_KNOWN}|{_UNKNOWN}").finditer(foods):
+            food = match[0]
+            if re.fullmatch(_JOINER, f" {food}") or (may_be_taste and _TASTES.fullmatch(food)):
+                continue
+            diets = [name for name, diet in DIETS.items() if re.fullmatch(diet.avoids, food)]
+            # "Gluten allergy" is said for coeliac disease, but a wheat or milk allergy is just that.
+            if diets and not (is_allergy and food != "gluten" and allergens_in(food)):
+                self.diets += diets
+            else:
+                self.diets.append(ALLERGY)
+                self.allergens += allergens_in(food)
+                self.other_allergens += [] if allergens_in(food) else [food]
+        return len(self.diets) > before
+
 
 def read_diet_needs(sheet: Sheet) -> DietNeeds:
-    needs = DietNeeds()
-    speaks_of_allergy = any(
-        not _is_denied(sheet, *match.span()) for match in sheet.find(DIETS[ALLERGY].asked)
-    )
+    needs, denied = DietNeeds(), DietNeeds()
+    mentions = sheet.find(DIETS[ALLERGY].asked)
+    speaks_of_allergy = any(not _is_denied(sheet, *match.span()) for match in mentions)
     for pattern, is_allergy in (
-        (rf"{_ALLERGIC}(?: reactions?)? to{_ANY} {_LIST}", True),
+        (rf"{_ALLERGIC}(?: reactions?)? to{_ANY} {_OPEN_LIST}", True),
         (rf"{_LIST} {_ALLERGIC}", True),
         (rf"{_LIST} (?:{PHRASES['does_harm']})", False),
         (rf"(?:{PHRASES['cannot_have']}){_ANY} {_LIST}", False),
     ):
         for match in sheet.take(pattern):
-            if _is_denied(sheet, *match.span()) and not _means_without(sheet, match):
-                needs.denied += _needs_in(match["items"], is_allergy).diets
-            else:
-                _add(needs, _needs_in(match["items"], is_allergy))
-    for match in sheet.find(rf"(?:{PHRASES['does_without']}){_ANY} {_LIST}"):
-        tastes = whole_words(f"{PHRASES['often_disliked']}|{_OTHER}")
-        found = _needs_in(match["items"], False, None if speaks_of_allergy else tastes)
-        if found.diets:
+            # "No nuts allergic child" is a need, unlike "no nut allergy".
+            is_denied = _is_denied(sheet, *match.span()) and not match[0].endswith("allergic")
+            (denied if is_denied else needs).avoid(match["items"], is_allergy)
+    for match in sheet.find(rf"(?:{PHRASES['does_without']}|{PHRASES['negation']}){_ANY} {_LIST}"):
+        if needs.avoid(match["items"], may_be_taste=not speaks_of_allergy):
             sheet.cross_out(*match.span())
-            _add(needs, found)
-    for match in sheet.find(rf"{_ALLERGIC} to{_ANY} (\w+)"):
-        if keyword(match[1]) and not _is_denied(sheet, *match.span()):
-            needs.other_allergens.append(match[1])
-            sheet.cross_out(*match.span(1))
     for name, diet in DIETS.items():
         for match in sheet.take(diet.asked):
-            (needs.denied if _is_denied(sheet, *match.span()) else needs.diets).append(name)
-    if ALLERGY in needs.diets:
-        # As in "bad allergy, peanuts". Foods that people order are left alone.
-        for match in sheet.find(ANY_ALLERGEN):
-            if sheet.follows(match.start(), rf"{_ALLERGIC}(?: ,| is| are)*") or (
-                not needs.allergens and not re.fullmatch(PHRASES["often_disliked"], match[0])
-            ):
-                needs.allergens += allergens_in(match[0])
+            (denied if _is_denied(sheet, *match.span()) else needs).diets.append(name)
+    if ALLERGY in needs.diets and not needs.allergens:
+        # As in "bad allergy: eggs and fish". Elsewhere, foods that people order are left alone.
+        for match in sheet.find(_LIST):
+            is_listed = sheet.follows(match.start(), rf"{_ALLERGIC}(?: ,| is| are)*")
+            if needs.avoid(match["items"], is_allergy=True, may_be_taste=not is_listed):
                 sheet.cross_out(*match.span())
+    needs.denied = [diet for diet in denied.diets if diet not in needs.diets]
     return needs
-
-
-def _add(needs: DietNeeds, more: DietNeeds) -> None:
-    needs.diets += more.diets
-    needs.allergens += more.allergens
-    needs.other_allergens += more.other_allergens
-
-
-def _needs_in(items: str, is_allergy: bool, tastes: re.Pattern[str] | None = None) -> DietNeeds:
-    """What it takes to avoid a list of foods, leaving out those that match `tastes`."""
-    needs = DietNeeds()
-    for match in whole_words(_ITEM).finditer(items):
-        item = match[0]
-        if tastes and tastes.fullmatch(item):
-            continue
-        diets = [name for name, diet in DIETS.items() if re.fullmatch(diet.avoids, item)]
-        # People say "gluten allergy" for coeliac disease, but a wheat or milk allergy is just that.
-        if diets and not (is_allergy and item != "gluten" and allergens_in(item)):
-            needs.diets += diets
-        else:
-            needs.diets.append(ALLERGY)
-            needs.allergens += allergens_in(item)
-            needs.other_allergens += [] if allergens_in(item) else [item]
-    return needs
-
-
-def _means_without(sheet: Sheet, match: re.Match[str]) -> bool:
-    """As in "no nuts allergic child", unlike "no nut allergy"."""
-    return sheet.follows(match.start(), "no") and match[0].endswith("allergic")
 
 
 def _is_denied(sheet: Sheet, start: int, end: int) -> bool:
     if sheet.precedes(end, PHRASES["no_longer"]):
         return True
-    if sheet.follows(start, PHRASES["former"]):
-        return not sheet.precedes(end, "(?:, )?and still|since")
-    negation = sheet.lead_in(start, PHRASES["negation"])
-    if negation is None:
+    denial = sheet.lead_in(start, f"{PHRASES['former']}|{PHRASES['negation']}")
+    if denial is None or sheet.precedes(end, "(?:, )?and still|since"):
         return False
-    # Two negatives insist on the diet: "can't eat anything that isn't halal".
-    clause = re.split(r",| but | and ", sheet.text[:negation])[-1]
-    return word_list("negators").isdisjoint(clause.split()[-6:])
+    # Two negatives insist: "don't forget my allergy", "can't eat anything that isn't halal".
+    clause = re.split(r",| but | and ", sheet.text[:denial])[-1].split()[-6:]
+    if not word_list("negators").isdisjoint(clause):
+        return False
+    wording = sheet.text[denial:start]
+    if re.search("need|have to", wording):
+        return True
+    # "That one isn't vegan" and "no vegan options?" are complaints.
+    is_a_condition = re.search(r"allerg|co?eliac|intoleran", sheet.text[start:end])
+    return not (
+        sheet.precedes(end, "options?|menus?|choices?|enough")
+        or ("have" in wording and not is_a_condition)
+        or sheet.follows(denial, "(?:thats?|its?|they|those|these|one|place)(?: is| are)?")
+    )

@@ -3,15 +3,15 @@
 import re
 from bisect import bisect_left
 
-from nlp.question.request import Day, When
+from nlp.question.request import DAY, Day, When
 from nlp.question.sheet import NUMBERS, PHRASES, Sheet
 
 WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 HIGHLY_RATED, MOST_STARS_ASKED = 4.0, 4.5
 TIMES_OF_DAY = {"morning": 555, "afternoon": 900, "evening": 1170, "night": 1170, "noon": 720}
 TIME_TO_EAT = 30
-LATE, EARLY, MIDNIGHT = 22 * 60 + 30, 7 * 60, 24 * 60
-DEAD_OF_NIGHT = MIDNIGHT + 4 * 60
+LATE, EARLY = 22 * 60 + 30, 7 * 60
+DEAD_OF_NIGHT = DAY + 4 * 60
 
 _PRICE = PHRASES["price"]
 _AT_MOST = r"under|below|less than|max|maximum|up to|at most|no more than|not over|around|about|for"
@@ -134,6 +134,6 @@ def _clock(sheet: Sheet, is_morning: bool) -> int | None:
             hour = hour % 12 + 12 * is_pm
         minute = 60 * hour + int(minutes or 0)
         # The small hours belong to the evening before.
-        minute += MIDNIGHT * (hour < 5)
+        minute += DAY * (hour < 5)
         return minute - TIME_TO_EAT * (word in ("until", "til", "till", "before"))
     return None

@@ -25,7 +25,6 @@ MOST_TOPIC_WORDS = 24
 _ORDINALS = {
     "first": 1,
     "1st": 1,
-    "top": 1,
     "second": 2,
     "2nd": 2,
     "third": 3,
@@ -54,7 +53,6 @@ class Question:
     points_back: bool = False
     about: tuple[str, ...] = ()
     is_marked_follow_up: bool = False
-    wants_recommendations: bool = False
     speaks_of_dining: bool = False
     # -1 for "cheaper", 1 for "fancier".
     price_step: int = 0
@@ -78,7 +76,7 @@ class Parser:
         sheet = Sheet(self._speller.mend(sheet.unread))
         about = tuple(name for name, words in PHRASES["about"].items() if any(sheet.find(words)))
         points_back = any(sheet.find(PHRASES["pointing"]))
-        wants_recommendations = sheet.took(PHRASES["recommend"])
+        for_me = sheet.took(PHRASES["recommend"])
 
         sheet.took(_OTHER_SENSES)
         needs = read_diet_needs(sheet)
@@ -111,6 +109,7 @@ class Parser:
             aspects=tuple(aspects),
             features=tuple(features),
             when=when,
+            for_me=for_me,
             topic=_content(sheet.topic),
             extra=_content(sheet.unread),
         )
@@ -123,10 +122,9 @@ class Parser:
             points_back=points_back,
             about=about,
             is_marked_follow_up=bool(_FOLLOW_UP.search(sheet.text)),
-            wants_recommendations=wants_recommendations,
             speaks_of_dining=not word_list("dining", "questions").isdisjoint(sheet.text.split()),
             price_step=price_step,
-            denied_diets=_distinct(diet for diet in needs.denied if diet not in needs.diets),
+            denied_diets=_distinct(needs.denied),
         )
 
 

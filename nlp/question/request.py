@@ -4,6 +4,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+DAY = 24 * 60
 # 0 is Monday.
 Day = int | Literal["today", "tomorrow"] | None
 DIET_FIELDS = ("diets", "allergens", "other_allergens")
@@ -46,6 +47,8 @@ class Request(BaseModel, frozen=True):
     aspects: tuple[str, ...] = ()
     features: tuple[str, ...] = ()
     when: When | None = None
+    # Ranked by the diner's favourites.
+    for_me: bool = False
     # The words to search reviews for, and those of them that no other field accounts for.
     topic: str = ""
     extra: str = ""
@@ -55,6 +58,10 @@ class Request(BaseModel, frozen=True):
 
     def with_diets_of(self, other: "Request") -> "Request":
         return self.but(**{name: getattr(other, name) for name in DIET_FIELDS})
+
+    def with_more_diets(self, other: "Request") -> "Request":
+        both = {name: getattr(self, name) + getattr(other, name) for name in DIET_FIELDS}
+        return self.but(**{name: tuple(dict.fromkeys(needs)) for name, needs in both.items()})
 
     def stated(self) -> dict[str, object]:
         """The fields that are set."""

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator
-from functools import cache
+from functools import lru_cache
 
 from nlp.resources import settings
 from nlp.words import plain
@@ -36,12 +36,12 @@ def name_key(name: str) -> str:
     return normalise(name).replace(" , ", " ")
 
 
-@cache
+@lru_cache(maxsize=1024)
 def whole_words(pattern: str) -> re.Pattern[str]:
     return re.compile(rf"(?<!\S)(?:{pattern})(?!\S)")
 
 
-@cache
+@lru_cache(maxsize=1024)
 def _ending(pattern: str) -> re.Pattern[str]:
     return re.compile(rf"(?<!\S)(?:{pattern}) $")
 

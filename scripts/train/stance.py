@@ -14,11 +14,11 @@ from sentence_transformers import CrossEncoder
 from tokenizers import Tokenizer
 from tqdm import tqdm
 
-from nlp.diet_reader import OUTCOMES, STANCE_MODEL
 from nlp.diets import DIETS
 from nlp.export import LONGEST_INPUT, export
 from nlp.onnx_model import FLOAT
 from nlp.sentences import sentence_spans
+from nlp.stance import OUTCOMES, STANCE_MODEL
 from scripts.train.texts import diet_passages, own_aspect_texts
 
 BASE = "cross-encoder/nli-deberta-v3-xsmall"
@@ -140,7 +140,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--base", default=BASE, help="a hub name or folder")
     parser.add_argument("--epochs", type=int, default=3)
-    parser.add_argument("--rate", type=float, default=1e-4)
+    parser.add_argument("--rate", type=float, default=7e-5)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--out", type=Path, default=STANCE_MODEL)
     parser.add_argument("--keep-float", action="store_true", help="to measure what int8 loses")

@@ -16,13 +16,12 @@ from nlp.aspects import ASPECT_MODEL, ASPECTS, MOOD, OPINION, clauses_of
 from nlp.diet_passages import RELEVANCE_MODEL
 from nlp.diets import DIETS, mention_of
 from nlp.linear import WordFeatures, WordModel
-from nlp.resources import settings
+from nlp.resources import DEFAULT_ENCODER, settings
 from nlp.sentences import SplitTexts
 from nlp.words import Floats, Words, words_of
 from scripts.train import texts
 from scripts.train.texts import NO_ASPECT, AspectText
 
-ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 MEANING_DIMENSIONS = 192
 MEANING_SCALE = 2.5
 # CEBaB repeats each review with small edits, and MAMS holds only sentences of several aspects.
@@ -168,7 +167,7 @@ def main() -> None:
     parser.add_argument("folder", type=Path, help="holds cebab/, mams/ and semeval2014/")
     labelled = labelled_texts(parser.parse_args().folder)
     training = Words.of(item.text for item, _ in labelled)
-    fitter = fitter_for(training, SentenceTransformer(ENCODER))
+    fitter = fitter_for(training, SentenceTransformer(DEFAULT_ENCODER))
     train_aspects(fitter, labelled).save(ASPECT_MODEL)
     train_relevance().save(RELEVANCE_MODEL)
 

@@ -89,6 +89,31 @@ def test_a_new_request_keeps_the_city_and_never_drops_a_diet_silently(chat):
     assert chat.press(reply, "Without gluten-free").request.diets == ()
 
 
+def test_an_old_button_says_when_it_drops_a_diet(chat):
+    old = chat.say("sushi in Phoenix")
+    chat.say("peanut allergy")
+    assert "No longer looking for peanut allergy" in chat.press(old, "More").text
+
+
+def test_a_need_stated_about_one_place_stands_beside_the_others(chat):
+    chat.say("is Velvet Mackerel OK for coeliacs?")
+    reply = chat.say("is it good for vegans?")
+    assert set(reply.request.diets) == {"gluten_free", "vegan"}
+    assert reply.about[0].warnings
+    chat.say("/save")
+    assert "Velvet Mackerel, Phoenix ⚠" in chat.say("/favourites").text
+
+
+def test_a_new_search_is_not_taken_for_a_question_about_the_last(chat):
+    for text in (
+        "top place for sushi",
+        "sushi with an egg on top",
+        "places that roll their own sushi",
+    ):
+        chat.say("pizza in Phoenix")
+        assert chat.say(text).picks
+
+
 def test_after_an_uncovered_city_the_old_one_is_not_assumed(chat):
     chat.say(SUSHI)
     chat.say("Tucson instead")

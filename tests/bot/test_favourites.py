@@ -61,7 +61,10 @@ def test_recommendations_say_why_honour_the_diet_and_leave_out_what_is_saved(cha
     reply = chat.say("/recommend")
     assert len(reply.picks) == 3
     assert saved not in names(reply)
-    assert all(pick.because == saved and pick.evidence[0].good for pick in reply.picks)
+    assert all(pick.because == saved and pick.confirmed for pick in reply.picks)
+    more = chat.say("more")
+    assert more.picks[0].because == saved
+    assert not {saved, *names(reply)} & set(names(more))
 
 
 def test_the_demo_never_mixes_with_imported_data_but_favourites_outlive_it(demo_home, home_of):

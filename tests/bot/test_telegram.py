@@ -126,7 +126,7 @@ def test_a_stranger_is_told_their_id_and_nothing_else(api, start):
     assert "Your id is 8" in api.expect("answerCallbackQuery")["text"]
     api.push(inline_query={"id": "1", "from": api.message(8)["from"], "query": SUSHI, "offset": ""})
     assert api.expect("answerInlineQuery")["results"] == []
-    assert "this chat's is -200" in ask(api, f"/find {SUSHI}", user=8, chat=-200)["visible"]
+    assert "This chat's id is -200" in ask(api, f"/find {SUSHI}", user=8, chat=-200)["visible"]
     assert "1. " in ask(api, f"/find {SUSHI}", user=8, chat=-100)["visible"]
 
 

@@ -5,8 +5,8 @@ from nlp.diets import DIETS, allergens_stated, precautions_in
 from scripts.train.texts import diet_passages
 
 
-def outcomes(text, stars=None):
-    found = analyse(text, stars)["diets"]
+def outcomes(text):
+    found = analyse(text)["diets"]
     return {
         diet: "incident" if item["incident"] else item["stance"] for diet, item in found.items()
     }
@@ -41,12 +41,23 @@ def test_a_mention_is_read_in_its_context(text, expected):
     assert outcomes(text) == expected
 
 
-def test_stars_do_not_overrule_the_text():
-    harm = "I mentioned my shellfish allergy, but there was shrimp in my rice and I broke out in hives."
-    assert outcomes(harm, stars=5) == {"allergy": "incident"}
-    assert outcomes("Rude host. They do have a separate gluten free menu.", 1) == {
-        "gluten_free": "good"
+def test_a_reaction_told_long_after_the_mention_is_found_and_quoted():
+    story = "I asked for gluten free. We had the lamb. It was nice. The bill came. We drove home. "
+    found = analyse(story + "That night I was violently ill, glutened again.")["diets"][
+        "gluten_free"
+    ]
+    assert (found["incident"], found["score"]) == (True, 0)
+    assert "violently ill" in found["quote"]
+
+
+def test_fear_of_a_reaction_and_plain_food_poisoning_are_no_incidents():
+    assert outcomes("I worried I would get sick, but they were great about my nut allergy.") == {
+        "allergy": "good"
     }
+    assert (
+        "incident"
+        not in outcomes("My wife had the vegetarian plate. I had oysters and got sick.").values()
+    )
 
 
 def test_an_incident_outweighs_praise_elsewhere_in_the_review_and_is_what_gets_quoted():
@@ -66,6 +77,9 @@ def test_an_incident_outweighs_praise_elsewhere_in_the_review_and_is_what_gets_q
         ("a severe tree nut allergy", ["tree_nut"]),
         ("my nut allergy", ["peanut", "tree_nut"]),
         ("allergic to onions and shrimp", ["shellfish"]),
+        ("My son has a shellfish allergy but loved the nut free brownie.", ["shellfish"]),
+        ("A nut-free bakery!", ["peanut", "tree_nut"]),
+        ("nuts " * 70 + "galore, and I have an allergy", []),
         ("They have an allergy menu and gluten free bread.", []),
     ],
 )
@@ -76,6 +90,7 @@ def test_the_allergen_is_the_one_stated_and_not_the_one_eaten(text, allergens):
 def test_a_precaution_counts_only_when_it_is_taken():
     assert precautions_in("They use a dedicated fryer.") == ["a separate fryer"]
     assert precautions_in("There is no separate fryer. I wish the staff were trained.") == []
+    assert precautions_in("A separate fryer is not available. The chef trained in Italy.") == []
     assert precautions_in("Gluten free buns and certified Angus beef.") == []
 
 

@@ -45,6 +45,25 @@ def parse(home_of):
         ("hay fever allergies, need soup", "", ""),
         ("vegitarian, glutin free", "vegetarian gluten_free", ""),
         ("tempeh tacos", "", ""),
+        ("gluten free take away", "gluten_free", ""),
+        ("vegan no more than $20", "vegan", ""),
+        ("no nuts for my son", "allergy", "peanut tree_nut"),
+        ("I'm nuts about soup", "", ""),
+        ("anything but gluten", "gluten_free", ""),
+        ("I don't want dairy", "dairy_free", ""),
+        ("don't forget my peanut allergy", "allergy", "peanut"),
+        ("that one isn't vegan", "vegan", ""),
+        ("no halal options?", "halal", ""),
+        ("it doesn't have gluten free pasta", "gluten_free", ""),
+        ("I'm not gluten free", "", ""),
+        ("I don't have allergies", "", ""),
+        ("sushi with gf soy sauce", "gluten_free", ""),
+        ("allergic to peas, quince and eggs", "allergy", "egg"),
+        ("allergy: eggs and fish", "allergy", "egg fish"),
+        ("allergic to raw fish", "allergy", "fish"),
+        ("peanut allergy, fish tacos", "allergy", "peanut"),
+        ("diary free", "dairy_free", ""),
+        ("no " + "nuts " * 100, "allergy", "peanut tree_nut"),
     ],
 )
 def test_diets(parse, text, diets, allergens):
@@ -56,8 +75,9 @@ def test_diets(parse, text, diets, allergens):
 
 
 def test_an_allergen_outside_the_nine_is_kept_apart(parse):
-    request = parse("allergic to mango").request
-    assert (request.diets, request.other_allergens, request.topic) == (("allergy",), ("mango",), "")
+    request = parse("allergic to peanuts and quince, want thai or pizza").request
+    assert (request.allergens, request.other_allergens) == (("peanut",), ("quince",))
+    assert request.topic == "thai pizza"
 
 
 @pytest.mark.parametrize(

@@ -76,7 +76,6 @@ def upgrade() -> None:
         sa.Column("good", sa.Integer(), nullable=False),
         sa.Column("bad", sa.Integer(), nullable=False),
         sa.Column("incidents", sa.Integer(), nullable=False),
-        sa.Column("precautions", sa.Integer(), nullable=False),
         sa.Column("listed", sa.Boolean(), nullable=False),
         sa.Column("score", sa.Float(), nullable=False),
         sa.PrimaryKeyConstraint("generation", "region", "place_id", "need"),

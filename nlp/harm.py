@@ -1,0 +1,41 @@
+"""Plain signs of an incident near a passage, which the stance model alone too often misses."""
+
+import re
+
+from nlp.diet_passages import Passage
+from nlp.diets import DIETS
+from nlp.resources import settings, word_list
+from nlp.sentences import SplitTexts
+from nlp.words import words_of
+
+SENTENCES_BEFORE = 2
+# A reaction is often told at the very end of the story.
+SENTENCES_AFTER = {"reaction": 8, "served": 3}
+# Added to the log-odds of an incident.
+WEIGHTS = {"reaction": 3.0, "served": 2.0}
+WORDS_LOOKED_BACK = 6
+
+_SIGNS = {kind: re.compile(rf"\b(?:{settings('harm')[kind]})\b") for kind in WEIGHTS}
+
+
+def signs_of_harm(split: SplitTexts, passage: Passage) -> dict[str, int]:
+    """For each kind of sign that there is, its first sentence."""
+    review = split.sentences_of(split.texts_of[passage.first])
+    found = {}
+    for kind, after in SENTENCES_AFTER.items():
+        # A vegetarian who fell ill most likely had food poisoning.
+        if kind != "reaction" or DIETS[passage.diet].medical:
+            first = max(review.start, passage.mentions[0] - SENTENCES_BEFORE)
+            nearby = range(first, min(review.stop, passage.mentions[-1] + after + 1))
+            found[kind] = next((n for n in nearby if _shows(kind, split.sentence(n))), None)
+    return {kind: sentence for kind, sentence in found.items() if sentence is not None}
+
+
+def _shows(kind: str, sentence: str) -> bool:
+    words = " ".join(words_of(sentence))
+    doubts = word_list("unreal", "harm") | word_list("negators")
+    return any(
+        doubts.isdisjoint(words[: match.start()].split()[-WORDS_LOOKED_BACK:])
+        and (kind == "served" or doubts.isdisjoint(match[0].split()))
+        for match in _SIGNS[kind].finditer(words)
+    )

@@ -1,0 +1,99 @@
+"""Read one passage: good, bad or nothing for its diet, and whether it tells of an incident."""
+
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+from scipy.special import expit, logit
+
+from nlp.diet_passages import Passage
+from nlp.diets import DIETS, Stance
+from nlp.harm import WEIGHTS as HARM_WEIGHTS
+from nlp.harm import signs_of_harm
+from nlp.onnx_model import INT8, OnnxModel
+from nlp.resources import WEIGHTS
+from nlp.sentences import SplitTexts
+from nlp.words import Floats
+
+STANCE_MODEL = WEIGHTS / "stance"
+OUTCOMES = ("none", "good", "bad", "incident")
+
+# A wrong "good" can make someone ill, so it needs more certainty than a warning does.
+LEAST_GOOD, LEAST_BAD, LEAST_INCIDENT = 0.6, 0.45, 0.22
+# A passage that is not this clearly harmless is read again in pieces.
+CLEARLY_HARMLESS = 0.9
+MOST_PIECES = 6
+CLEAR_ON_ITS_OWN = 0.6
+LONGEST_QUOTE = 700
+
+Run = tuple[int, int]
+
+
+@dataclass(frozen=True, slots=True)
+class PassageReading:
+    passage: Passage
+    good: float
+    against: float
+    incident: float
+    # The first and last sentences to quote.
+    quote: Run
+
+    @property
+    def is_incident(self) -> bool:
+        return self.incident >= LEAST_INCIDENT
+
+    @property
+    def score(self) -> float:
+        """From 0 to 1. An incident is 0, whatever praise stands beside it."""
+        return 0.0 if self.is_incident else self.good / (self.good + self.against)
+
+    @property
+    def stance(self) -> Stance | None:
+        if self.against >= LEAST_BAD or self.is_incident:
+            return Stance.BAD
+        return Stance.GOOD if self.good >= LEAST_GOOD else None
+
+
+def read_passage(split: SplitTexts, passage: Passage) -> PassageReading:
+    def chances_of(runs: list[Run]) -> Floats:
+        return _model()([(split.sentence(*run), DIETS[passage.diet].claim) for run in runs])
+
+    runs = [(passage.first, passage.last)]
+    chances, signs = chances_of(runs), signs_of_harm(split, passage)
+    # The model is surer than it should be, and its slips differ from one piece to the next.
+    if (signs or chances[0, :2].max() < CLEARLY_HARMLESS) and (pieces := _pieces(passage)):
+        runs, chances = runs + pieces, np.vstack([chances, chances_of(pieces)])
+    # The whole weighs as much as all its pieces, except on an incident, which may lie in any one.
+    _, good, bad, incident = (chances[0] + chances[min(1, len(runs) - 1) :].mean(axis=0)) / 2
+    harm = float(expit(logit(chances[:, -1].mean()) + sum(map(HARM_WEIGHTS.__getitem__, signs))))
+    telling = chances[:, -1] if harm >= LEAST_INCIDENT else chances[:, 2:].sum(axis=1)
+    clear = [run for run, chance in zip(runs, telling, strict=True) if chance >= CLEAR_ON_ITS_OWN]
+    quote = min(clear, key=lambda run: len(split.sentence(*run)), default=runs[0])
+    if harm >= LEAST_INCIDENT:
+        quote = _with_signs(split, quote, list(signs.values()))
+    return PassageReading(passage, float(good), float(bad + incident), harm, quote)
+
+
+def _pieces(passage: Passage) -> list[Run]:
+    """Short runs of sentences around each mention."""
+    runs = {
+        (first, last)
+        for mention in passage.mentions
+        for first in range(max(passage.first, mention - 1), mention + 1)
+        for last in range(mention, min(passage.last, mention + 2) + 1)
+    }
+    ordered = sorted(runs - {(passage.first, passage.last)})
+    return ordered[:: -(-len(ordered) // MOST_PIECES) or 1]
+
+
+def _with_signs(split: SplitTexts, quote: Run, signs: list[int]) -> Run:
+    """A warning has to show the harm, even at the cost of the mention."""
+    widened = min([quote[0], *signs]), max([quote[1], *signs])
+    fits = len(split.sentence(*widened)) <= LONGEST_QUOTE
+    return widened if fits or widened == quote else (signs[0], signs[0])
+
+
+@cache
+def _model() -> OnnxModel:
+    # Unbatched, a review reads the same in the build and in `analyze`.
+    return OnnxModel(STANCE_MODEL, INT8, batched=False)
