@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+from bot.answers import place_buttons
 from bot.reply import Button, Line, Reply, Style, Verb
-from bot.searching import place_buttons
 from bot.turn import Turn
 from bot.wording import phrases, places
 from bot.wording.cards import (

@@ -33,11 +33,10 @@ def next_request(
     # Taking a diet's name for a denial is the one misreading that the heading would not show.
     unheld = [need_label(diet) for diet in question.denied_diets if diet not in last.diets]
     notes = [f"Not looking for {listed(unheld)}."] if unheld else []
-    if prices_shown and set(prices_shown) == {{-1: 1, 1: 4}.get(question.price_step)}:
-        notes.append(
-            f"Those were already in the {'lowest' if question.price_step < 0 else 'highest'} price band."
-        )
-    return _stepped(request, question.price_step, prices_shown), notes
+    request = _stepped(request, question.price_step, prices_shown)
+    if question.price_step and set(prices_shown) == {request.min_price or request.max_price}:
+        notes.append("Price bands go no further than those.")
+    return request, notes
 
 
 def _is_follow_up(last: Request, question: Question, said: Request) -> bool:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from bot import searching
 from bot.reply import Button, Line, Reply, Verb, in_rows
 from bot.turn import Turn
+from bot.whereabouts import placed
 from bot.wording.phrases import sentence_case, where
 from nlp.aspects import ASPECTS
 from nlp.diets import DIETS
@@ -30,7 +31,7 @@ def chosen(turn: Turn, request: Request, name: str) -> Reply:
 
 
 def _menu(turn: Turn, request: Request, notes: list[str]) -> Reply:
-    request, refusal = searching.placed(turn, request, notes)
+    request, refusal = placed(turn, request, notes)
     if refusal:
         return refusal
     token = turn.token_for(request)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from pydantic import BaseModel
 
+from bot.reply import Button, Verb
 from bot.wording.phrases import diet_labels, listed
 from db.diners import Diners, Favourite
 from index.geography import Position
@@ -75,6 +76,9 @@ class Turn:
             return ""
         stored = request.model_dump_json(exclude_defaults=True)
         return self.diners.keep_search(self.diner.id, self.diner.chat, stored)
+
+    def button_for(self, label: str, request: Request) -> Button:
+        return Button.to(label, Verb.ASK, self.token_for(request))
 
     def request_for(self, token: str) -> Request | None:
         stored = self.diners.past_search(token, self.diner.chat) if self.diners else None

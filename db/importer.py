@@ -17,6 +17,7 @@ from db.errors import DataError
 SUFFIXES = (".json", ".jsonl", ".ndjson")
 ROWS_PER_TRANSACTION = 20_000
 BAD_LINES_NAMED = 10
+NOT_AN_OBJECT = "not one JSON object on one line"
 
 
 @dataclass
@@ -75,9 +76,9 @@ def _record(line: str) -> Row:
     try:
         record = orjson.loads(line)
     except orjson.JSONDecodeError as error:
-        raise ValueError("not UTF-8" if "UTF-8" in error.msg else "not valid JSON") from None
+        raise ValueError("not UTF-8" if "UTF-8" in error.msg else NOT_AN_OBJECT) from None
     if not isinstance(record, dict):
-        raise ValueError("not one JSON object")
+        raise ValueError(NOT_AN_OBJECT)
     return record
 
 

@@ -56,7 +56,7 @@ def place_row(record: Row, source: str) -> Row:
         "id": fingerprint(source, source_id),
         "source": source,
         "source_id": source_id,
-        "name": _text(record, "name").strip() or source_id,
+        "name": " ".join(_text(record, "name").split()) or source_id,
         "address": " ".join(address.split()),
         "city": " ".join(_text(record, "city").split()),
         "state": _text(record, "state").strip(),

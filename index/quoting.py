@@ -55,7 +55,7 @@ def on_topic(
         for term in keywords_of(request.topic)
     ]
     if request.dishes:
-        sentences = region.within(matching.dish_sentences, position)
+        sentences = region.within(matching.foods.kind_to_the_dishes, position)
         bonus = 0.5 * np.isin(sentences, near)
     else:
         sentences, bonus = near, similarities / SIMILARITY_SPREAD / 2

@@ -21,13 +21,17 @@ SIMILARITY_SPREAD = 0.05
 MOST_WORDS_PAIRED, PAIR = 5, 0.5
 KEYWORD_PRIOR_SENTENCES = 300
 
-# How much the words of the question count, by what they describe.
+# How much the question's words count: alone, beside a dish or a diet, and when they name a cuisine.
 OPEN_ENDED, DISH, CUISINE = 1.0, 0.35, 0.1
 QUALITY, POPULARITY = 0.6, 0.25
 ASPECT, ASPECT_ALONE = 0.8, 2.0
 DIET, DIET_FOR_THE_DISH, RELATED_DIET, INCIDENT = 2.0, 1.2, 0.7, -1.0
-DISH_PRAISE, CATEGORY, UNKNOWN, MENTIONED, DISTANCE, DEARER = 0.5, 0.7, -1.5, 1.0, -2.0, -0.5
-VALUE = 0.3
+DISH_PRAISE, CATEGORY = 0.5, 0.7
+# For a limit that the data cannot check, and for each word of the reviews that speaks for it.
+UNKNOWN, MENTIONED = -1.5, 0.5
+DISTANCE = -2.0
+# When the diner is on a budget.
+DEARER, VALUE = -0.5, 0.3
 # Places off the shortlist keep their order, below all that are on it.
 OFF_THE_SHORTLIST = -1000.0
 
@@ -121,7 +125,7 @@ def _merit(matching: Matching) -> Floats:
             ASPECT if request.topic or request.diets else ASPECT_ALONE
         ) * region.aspect_standings[aspect]
     if request.dishes:
-        liked, disliked = matching.dish_counts
+        liked, disliked = matching.foods.dish_counts
         merit += DISH_PRAISE * np.log((liked + 1) / np.sqrt(disliked + 1))
     for food in request.cuisines + request.dishes:
         merit += CATEGORY * region.in_categories(food.categories[:1])
@@ -130,7 +134,7 @@ def _merit(matching: Matching) -> Floats:
             merit += UNKNOWN * limit.unknown
             for term in keywords_of(PHRASES["features"].get(limit.name, {}).get("said", "")):
                 mentioned = region.count_by_place(region.keywords.holding(term)) > 0
-                merit += MENTIONED / 2 * (limit.unknown & mentioned)
+                merit += MENTIONED * (limit.unknown & mentioned)
     if request.max_price and not request.min_price:
         merit += DEARER * np.nan_to_num(region.prices - 1)
         merit += VALUE * region.aspect_standings["price"]

@@ -23,11 +23,8 @@ _UNKNOWN = rf"(?>(?!(?:{_NO_FOOD})(?!\S))[a-z]{{3,}}(?!\S))"
 _JOINER = r"(?: (?:,|and|or|nor|also|to|any|all|the|most|some|raw|red|cooked|anything with))"
 _LIST = rf"(?P<items>{_KNOWN}(?:{_JOINER}{{0,3}} {_KNOWN}){{0,12}})"
 # A food that no list knows counts at the start, after "and", or on the way to one that is known.
-_OPEN_LIST = (
-    rf"(?P<items>(?:{_KNOWN}|{_UNKNOWN})"
-    rf"(?:(?: , {_UNKNOWN}){{0,4}}{_JOINER}{{0,3}} {_KNOWN}|(?: , {_UNKNOWN}){{0,4}} and {_UNKNOWN})"
-    r"{0,12})"
-)
+_FURTHER = rf"(?: , {_UNKNOWN}){{0,4}}(?:{_JOINER}{{0,3}} {_KNOWN}| and {_UNKNOWN})"
+_OPEN_LIST = rf"(?P<items>(?:{_KNOWN}|{_UNKNOWN})(?:{_FURTHER}){{0,12}})"
 _ANY = rf"{_JOINER}{{0,3}}"
 _ALLERGIC = r"(?:allerg\w+|anaphyla\w+)"
 _TASTES = whole_words(f"{PHRASES['often_disliked']}|{_OTHER}")
@@ -49,7 +46,7 @@ class DietNeeds:
             if re.fullmatch(_JOINER, f" {food}") or (may_be_taste and _TASTES.fullmatch(food)):
                 continue
             diets = [name for name, diet in DIETS.items() if re.fullmatch(diet.avoids, food)]
-            # "Gluten allergy" is said for coeliac disease, but a wheat or milk allergy is just that.
+            # "Gluten allergy" means coeliac disease, but a wheat or milk allergy is just that.
             if diets and not (is_allergy and food != "gluten" and allergens_in(food)):
                 self.diets += diets
             else:

@@ -85,9 +85,7 @@ def read_locations(sheet: Sheet, vocabulary: Vocabulary) -> Locations:
 def _radius(sheet: Sheet) -> float | None:
     distance = rf"(?:within |in |under |less than )?(?:a )?({_AMOUNT}) ?(miles?|mi|km|kilomet\w+)"
     radius = None
-    if sheet.took(
-        r"(?:near|close to|around|next to) (?:me|us|here)|near ?by|close by|closest|nearest|in my area"
-    ):
+    if sheet.took(PHRASES["nearby"]):
         radius = DEFAULT_RADIUS_KM
     if sheet.took("walking distance|walkable"):
         radius = WALK_KM

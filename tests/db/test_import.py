@@ -80,9 +80,9 @@ def test_a_malformed_line_is_named_and_spoils_no_other(catalogue, tmp_path):
     ]
     file.write_bytes(b"\n".join(lines))
     assert take(catalogue, file).bad_lines == [
-        f"{file}, line 2: not valid JSON",
+        f"{file}, line 2: not one JSON object on one line",
         f"{file}, line 3: not UTF-8",
-        f"{file}, line 4: not one JSON object",
+        f"{file}, line 4: not one JSON object on one line",
     ]
     assert catalogue.count(Review) == 1
 
@@ -107,12 +107,27 @@ def test_a_missing_path_stops_the_import_before_it_starts(catalogue, tmp_path):
 @pytest.mark.parametrize(
     "attributes",
     [
-        {"RestaurantsPriceRange2": "3", "WiFi": "u'free'", "Alcohol": "u'none'", "HasTV": "None",
-         "BusinessParking": "{'lot': True, 'valet': False}"},
-        {"Price Range": 3, "Wi-Fi": "free", "Alcohol": "none", "Parking": {"lot": True, "valet": False}},
-        ["RestaurantsPriceRange2: 3", "WiFi: free", "Alcohol: none", "BusinessParking: {'lot': True}"],
+        {
+            "RestaurantsPriceRange2": "3",
+            "WiFi": "u'free'",
+            "Alcohol": "u'none'",
+            "HasTV": "None",
+            "BusinessParking": "{'lot': True, 'valet': False}",
+        },
+        {
+            "Price Range": 3,
+            "Wi-Fi": "free",
+            "Alcohol": "none",
+            "Parking": {"lot": True, "valet": False},
+        },
+        [
+            "RestaurantsPriceRange2: 3",
+            "WiFi: free",
+            "Alcohol: none",
+            "BusinessParking: {'lot': True}",
+        ],
     ],
-)  # fmt: skip
+)
 def test_attributes_read_alike_in_every_release(attributes):
     row = place_row(CAFE | {"attributes": attributes}, "yelp")
     assert (row["price"], row["features"]) == (3, {"wifi": True, "alcohol": False, "parking": True})

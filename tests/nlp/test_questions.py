@@ -172,8 +172,9 @@ def test_names(parse, text, branches):
     assert [len(places) for places in parse(text).named] == branches
 
 
-PIECES = """no not in gf vegan allergic to nuts mesa $ 9 25:99 99999999999999999999 at under stars miles open
-sunday , and or the first 2 save compare kumquat tacos 🌮 ² ٣ · ' \\ ( [ * is ok w/ - İ"""
+PIECES = """no not in gf vegan allergic to nuts mesa $ 9 25:99 99999999999999999999
+at under stars miles open sunday , and or
+the first 2 save compare kumquat tacos 🌮 ² ٣ · ' \\ ( [ * is ok w/ - İ"""
 
 
 @settings(derandomize=True, max_examples=400, deadline=None)

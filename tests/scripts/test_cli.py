@@ -101,7 +101,7 @@ def test_failures_name_their_cause(run, tmp_path):
     (tmp_path / "notes.csv").write_text("a,b\n")
     for arguments, cause in [
         (["import", "absent"], "No such file or folder: absent"),
-        (["import", "notes.csv"], "Nothing was imported: not valid JSON"),
+        (["import", "notes.csv"], "Nothing was imported: not one JSON object on one line"),
         (["build"], "nothing to build"),
         (["telegram"], "Set TELEGRAM_BOT_TOKEN"),
     ]:
