@@ -73,7 +73,7 @@ def read_places(reviews_by_place: Sequence[Sequence[ReviewText]], embedding: Pat
     word_counts: Counter[str] = Counter()
     for word, count in zip(split.words.vocabulary, np.bincount(split.words.ids), strict=True):
         word_counts[word] += int(count)
-    reports = read_diets(split)
+    reports = read_diets(split, [review.stars for review in reviews])
     terms, matrix = sentences_by_term(split.words)
     return Reading(
         sentences=_facts(split, reviews, clauses),

@@ -7,7 +7,7 @@ from nlp.diet_reader import read_diets
 from nlp.sentences import SplitTexts
 
 
-def analyse(text: str) -> dict[str, Any]:
+def analyse(text: str, stars: float | None = None) -> dict[str, Any]:
     """Diets and aspects on which the text says nothing are left out."""
     split = SplitTexts.of([text])
     diets = {
@@ -19,7 +19,7 @@ def analyse(text: str) -> dict[str, Any]:
             "precautions": report.precautions,
             "quote": text[slice(*report.quote)].strip(),
         }
-        for report in read_diets(split)
+        for report in read_diets(split, [stars])
     }
     # No model predicts these from text.
     unpredicted = dict.fromkeys(("stars", "useful", "funny", "cool"))

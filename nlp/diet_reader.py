@@ -25,12 +25,13 @@ class DietReport:
     readings: list[PassageReading]
 
 
-def read_diets(split: SplitTexts) -> list[DietReport]:
+def read_diets(split: SplitTexts, stars: Sequence[float | None]) -> list[DietReport]:
     readings: defaultdict[tuple[int, str], list[PassageReading]] = defaultdict(list)
     for passage in find_passages(split):
-        reading = read_passage(split, passage)
+        text = split.texts_of[passage.first]
+        reading = read_passage(split, passage, stars[text])
         if reading.stance:
-            readings[split.texts_of[passage.first], passage.diet].append(reading)
+            readings[text, passage.diet].append(reading)
     return [_report(split, text, diet, found) for (text, diet), found in readings.items()]
 
 

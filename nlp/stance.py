@@ -18,10 +18,12 @@ from nlp.words import Floats
 STANCE_MODEL = WEIGHTS / "stance"
 OUTCOMES = ("none", "good", "bad", "incident")
 
-# A wrong "good" can make someone ill, so it needs more certainty than a warning does.
-LEAST_GOOD, LEAST_BAD, LEAST_INCIDENT = 0.6, 0.45, 0.22
+# A passage in doubt counts for nothing, unless the doubt is over an incident.
+LEAST_GOOD, LEAST_BAD, LEAST_INCIDENT = 0.6, 0.6, 0.45
 # A passage that is not this clearly harmless is read again in pieces.
 CLEARLY_HARMLESS = 0.9
+# In log-odds for each star: enough to tip a doubtful passage, and never a clear one or an incident.
+STARS_WEIGHT, MIDDLING_STARS = 0.5, 3
 MOST_PIECES = 6
 CLEAR_ON_ITS_OWN = 0.6
 LONGEST_QUOTE = 700
@@ -54,17 +56,21 @@ class PassageReading:
         return Stance.GOOD if self.good >= LEAST_GOOD else None
 
 
-def read_passage(split: SplitTexts, passage: Passage) -> PassageReading:
+def read_passage(split: SplitTexts, passage: Passage, stars: float | None) -> PassageReading:
     def chances_of(runs: list[Run]) -> Floats:
         return _model()([(split.sentence(*run), DIETS[passage.diet].claim) for run in runs])
 
     runs = [(passage.first, passage.last)]
     chances, signs = chances_of(runs), signs_of_harm(split, passage)
+    lean = STARS_WEIGHT * ((stars or MIDDLING_STARS) - MIDDLING_STARS)
+    is_doubtful = signs or lean < 0 or chances[0, :2].max() < CLEARLY_HARMLESS
     # The model is surer than it should be, and its slips differ from one piece to the next.
-    if (signs or chances[0, :2].max() < CLEARLY_HARMLESS) and (pieces := _pieces(passage)):
+    if is_doubtful and (pieces := _pieces(passage)):
         runs, chances = runs + pieces, np.vstack([chances, chances_of(pieces)])
     # The whole weighs as much as all its pieces, except on an incident, which may lie in any one.
-    _, good, bad, incident = (chances[0] + chances[min(1, len(runs) - 1) :].mean(axis=0)) / 2
+    overall = chances[0] + chances[min(1, len(runs) - 1) :].mean(axis=0)
+    overall = overall * np.exp(lean * np.array([0, 1, -1, -1]))
+    _, good, bad, incident = overall / overall.sum()
     harm = float(expit(logit(chances[:, -1].mean()) + sum(map(HARM_WEIGHTS.__getitem__, signs))))
     telling = chances[:, -1] if harm >= LEAST_INCIDENT else chances[:, 2:].sum(axis=1)
     clear = [run for run, chance in zip(runs, telling, strict=True) if chance >= CLEAR_ON_ITS_OWN]

@@ -124,7 +124,9 @@ def analyze(args: Namespace) -> None:
         lines += [f"{aspect}: {verdict}" for aspect, verdict in found["aspects"].items()]
         return "\n".join(lines) or "It says nothing about a diet or a sub-topic."
 
-    _each(args.text, ReviewInput, lambda r: analyse(r.text), None if args.json else in_words)
+    _each(
+        args.text, ReviewInput, lambda r: analyse(r.text, r.stars), None if args.json else in_words
+    )
 
 
 def recommend(args: Namespace) -> None:

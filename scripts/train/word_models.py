@@ -83,7 +83,7 @@ def train_aspects(fitter: Fitter, labelled: list[tuple[AspectText, float]]) -> W
     for aspect in ASPECTS:
         judged = [n for n, (t, _) in enumerate(labelled) if aspect in t.signs or aspect in t.absent]
         spoken_of = [aspect in labelled[n][0].signs for n in judged]
-        presence[aspect] = fitter.fit(rows[judged], spoken_of, [labelled[n][1] for n in judged], 10)
+        presence[aspect] = fitter.fit(rows[judged], spoken_of, [labelled[n][1] for n in judged], 3)
 
     clause_rows, signed = _signed_clauses(fitter.model(presence), labelled)
 

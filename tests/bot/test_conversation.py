@@ -175,9 +175,9 @@ def test_a_comparison_carries_the_diners_warnings(chat):
 
 def test_when_nothing_fits_anything_but_the_diet_can_be_loosened(chat):
     reply = chat.say("gluten free korean in Phoenix")
-    assert "Without korean" in reply.text
+    assert "Without Korean" in reply.text
     assert not any("gluten" in b.label for row in reply.buttons for b in row)
-    loosened = chat.press(reply, "Drop korean")
+    loosened = chat.press(reply, "Drop Korean")
     assert (loosened.request.diets, len(loosened.picks)) == (("gluten_free",), 3)
 
 

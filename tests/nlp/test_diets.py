@@ -5,8 +5,8 @@ from nlp.diets import DIETS, allergens_stated, precautions_in
 from scripts.train.texts import diet_passages
 
 
-def outcomes(text):
-    found = analyse(text)["diets"]
+def outcomes(text, stars=None):
+    found = analyse(text, stars)["diets"]
     return {
         diet: "incident" if item["incident"] else item["stance"] for diet, item in found.items()
     }
@@ -39,6 +39,14 @@ def outcomes(text):
 )
 def test_a_mention_is_read_in_its_context(text, expected):
     assert outcomes(text) == expected
+
+
+def test_stars_do_not_overrule_the_text():
+    harm = "I mentioned my shellfish allergy, but there was shrimp in my rice."
+    assert outcomes(harm, stars=5) == {"allergy": "incident"}
+    assert outcomes("Rude host. They do have a gluten free menu.", stars=1) == {
+        "gluten_free": "good"
+    }
 
 
 def test_a_reaction_told_long_after_the_mention_is_found_and_quoted():
