@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from bot.wording.phrases import listed
 from index.needs import need_label
-from nlp.diets import ALLERGY
+from nlp.diets import ALLERGY, DIETS
 from nlp.question.parser import Question
 from nlp.question.request import DIET_FIELDS, Request
 from nlp.words import keyword, keywords_of
@@ -18,6 +18,11 @@ def next_request(
     last: Request, question: Question, said: Request, prices_shown: Sequence[int], afresh: bool
 ) -> tuple[Request, list[str]]:
     """The request, and what the diner should be told of it. `said` has the question's cities."""
+    if question.drops_all_diets:
+        last = without(last, "diets")
+    elif question.says_instead and said.diets:
+        # A preference gives way, but nobody swaps an allergy for a diet.
+        last = last.but(diets=tuple(diet for diet in last.diets if DIETS[diet].medical))
     if not (afresh or said.for_me) and _is_follow_up(last, question, said):
         request = _amended(last, said)
     else:

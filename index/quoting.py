@@ -65,8 +65,9 @@ def on_topic(
     praises_wish = facts["praise"] & wished > 0
     bonus += (facts["praise"] & aspect_bit("food") > 0) * bool(request.cuisines or request.dishes)
     kind = (facts["mood"] >= 0) & (facts["blame"] & wished == 0) | bool(request.dishes)
-    if request.aspects and not request.dishes and not praises_wish.any():
-        span = on_aspects(region, position, request.aspects)
+    if request.aspects and not request.dishes:
+        span = best_of(region, sentences[praises_wish], bonus[praises_wish])
+        span = span or on_aspects(region, position, request.aspects)
     else:
         span = best_of(region, sentences[kind], (bonus + 2 * praises_wish)[kind])
     everything = np.arange(*region.starts[position : position + 2])

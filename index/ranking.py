@@ -26,6 +26,8 @@ OPEN_ENDED, DISH, CUISINE = 1.0, 0.35, 0.1
 QUALITY, POPULARITY = 0.6, 0.25
 ASPECT, ASPECT_ALONE = 0.8, 2.0
 DIET, DIET_FOR_THE_DISH, RELATED_DIET, INCIDENT = 2.0, 1.2, 0.7, -1.0
+# For each need that is confirmed, which orders the places that lack evidence on another.
+CONFIRMED = 2.0
 DISH_PRAISE, CATEGORY = 0.5, 0.7
 # For a limit that the data cannot check, and for each word of the reviews that speaks for it.
 UNKNOWN, MENTIONED = -1.5, 0.5
@@ -117,6 +119,7 @@ def _merit(matching: Matching) -> Floats:
     for need, support in matching.support.items():
         columns = region.diets.columns(need)
         merit += DIET * np.nan_to_num(logit(columns.score)) + INCIDENT * (columns.incidents > 0)
+        merit += CONFIRMED * support.confirmed
         merit += DIET_FOR_THE_DISH * np.log1p(support.exact) * bool(request.dishes)
         for related in related_needs(need):
             merit += RELATED_DIET * np.nan_to_num(logit(region.diets.columns(related).score))

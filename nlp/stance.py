@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cache
+from itertools import compress
 
 import numpy as np
 from scipy.special import expit, logit
@@ -72,11 +73,12 @@ def read_passage(split: SplitTexts, passage: Passage, stars: float | None) -> Pa
     overall = overall * np.exp(lean * np.array([0, 1, -1, -1]))
     _, good, bad, incident = overall / overall.sum()
     harm = float(expit(logit(chances[:, -1].mean()) + sum(map(HARM_WEIGHTS.__getitem__, signs))))
-    telling = chances[:, -1] if harm >= LEAST_INCIDENT else chances[:, 2:].sum(axis=1)
-    clear = [run for run, chance in zip(runs, telling, strict=True) if chance >= CLEAR_ON_ITS_OWN]
-    quote = min(clear, key=lambda run: len(split.sentence(*run)), default=runs[0])
     if harm >= LEAST_INCIDENT:
-        quote = _with_signs(split, quote, list(signs.values()))
+        # The model can tell that a story went wrong without finding where, so all of it is quoted.
+        quote = _with_signs(split, runs[0], list(signs.values()))
+    else:
+        clear = compress(runs, chances[:, 2:].sum(axis=1) >= CLEAR_ON_ITS_OWN)
+        quote = min(clear, key=lambda run: len(split.sentence(*run)), default=runs[0])
     return PassageReading(passage, float(good), float(bad + incident), harm, quote)
 
 

@@ -37,6 +37,7 @@ class DietNeeds:
     other_allergens: list[str] = field(default_factory=list)
     # Diets that the diner says they do not follow.
     denied: list[str] = field(default_factory=list)
+    drops_all: bool = False
 
     def avoid(self, foods: str, is_allergy: bool = False, may_be_taste: bool = False) -> bool:
         """Add what it takes to avoid a list of foods, and say whether that is anything."""
@@ -58,6 +59,8 @@ class DietNeeds:
 
 def read_diet_needs(sheet: Sheet) -> DietNeeds:
     needs, denied = DietNeeds(), DietNeeds()
+    for match in sheet.take(PHRASES["no_diet"]):
+        needs.drops_all = not sheet.follows(match.start(), PHRASES["negation"])
     mentions = sheet.find(DIETS[ALLERGY].asked)
     speaks_of_allergy = any(not _is_denied(sheet, *match.span()) for match in mentions)
     for pattern, is_allergy in (

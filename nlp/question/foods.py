@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from nlp.dishes import listed_dishes
 from nlp.question.request import Food
-from nlp.question.sheet import Sheet
+from nlp.question.sheet import PHRASES, Sheet
 from nlp.question.vocabulary import Vocabulary
 from nlp.words import keyword
 
@@ -68,7 +68,8 @@ def read_foods(sheet: Sheet, vocabulary: Vocabulary) -> Foods:
             " nor ",
             " ",
         )
-        if continues_exclusion or sheet.is_negated(start, end):
+        just_had = sheet.follows(start, PHRASES["had"]) and sheet.precedes(end, PHRASES["lately"])
+        if continues_exclusion or just_had or sheet.is_negated(start, end):
             sheet.cross_out(start, end)
             foods.excluded.append(food)
             excluded_end = end

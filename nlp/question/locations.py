@@ -17,9 +17,12 @@ KM_PER_MILE = 1.609344
 DEFAULT_RADIUS_KM, WALK_KM = 5.0, 1.5
 
 _PART = r"(?: (?:the|downtown|central|uptown|midtown|north|south|east|west|old town|greater))*"
-_IN = rf"(?:in|near|around|visiting|within|outside(?: of)?|(?:close|going|trip|heading) to){_PART}"
+_TOWARDS = r"(?:close|going|trip|heading|get|driving|flying) to"
+_IN = rf"(?:in|near|around|visiting|within|outside(?: of)?|{_TOWARDS}){_PART}"
 _LIVES_IN = r"(?:live|lives|living|based|work|working) in"
-_CAME_FROM = r"from|(?:like|back|had|grew up|lived|born|was|were|used to live) in|than|miss"
+_CAME_FROM = (
+    r"from|left|leaving|(?:like|back|had|grew up|lived|born|was|were|used to live) in|than|miss"
+)
 _AMOUNT = rf"\d+(?:\.\d+)?|{'|'.join(NUMBERS)}"
 _POSTCODE = r"\d{5}|[a-z]{1,2}\d[a-z\d]?(?: \d[a-z]{2})?"
 
@@ -99,9 +102,9 @@ def _mentions(sheet: Sheet, vocabulary: Vocabulary) -> Iterator[_Mention]:
     read_to = 0
     for start, end in sheet.phrases(LONGEST_NAME):
         written = sheet.text[start:end]
-        name = (
-            written if written in vocabulary.cities else PHRASES["nicknames"].get(written, written)
-        )
+        spellings = (written, written.replace(" ", ""))
+        held = (spelling for spelling in spellings if spelling in vocabulary.cities)
+        name = next(held, PHRASES["nicknames"].get(written, written))
         cities, towns = vocabulary.cities.get(name, []), vocabulary.towns_named(name)
         is_a_state = name in vocabulary.states and not (
             cities or (towns and towns[0].population >= LARGE)

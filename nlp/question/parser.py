@@ -57,6 +57,8 @@ class Question:
     # -1 for "cheaper", 1 for "fancier".
     price_step: int = 0
     denied_diets: tuple[str, ...] = ()
+    drops_all_diets: bool = False
+    says_instead: bool = False
 
 
 class Parser:
@@ -124,6 +126,8 @@ class Parser:
             is_marked_follow_up=bool(_FOLLOW_UP.search(sheet.text)),
             speaks_of_dining=not word_list("dining", "questions").isdisjoint(sheet.text.split()),
             price_step=price_step,
+            drops_all_diets=needs.drops_all,
+            says_instead="instead" in sheet.text.split(),
             denied_diets=_distinct(needs.denied),
         )
 

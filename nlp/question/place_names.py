@@ -34,8 +34,9 @@ class PlaceNames:
 
     def read(self, sheet: Sheet) -> tuple[list[list[int]], list[str]]:
         """For each name that is asked about, the places that go by it; and the names refused."""
-        is_a_search = bool(_SEARCHING.match(sheet.text)) and not (
-            _ASKS_WHERE.match(sheet.text) or any(sheet.find(PHRASES["comparing"]))
+        is_a_comparison = any(sheet.find(PHRASES["comparing"]))
+        is_a_search = _SEARCHING.match(sheet.text) and not (
+            _ASKS_WHERE.match(sheet.text) or is_a_comparison
         )
         named: list[list[int]] = []
         refused = []
@@ -44,10 +45,14 @@ class PlaceNames:
             exact, longer = self._starting_with(name)
             if not (exact or longer) or not keyword(name.split()[-1]):
                 continue
-            # A place called The Dogs is only meant where nothing else could be.
-            if self._is_a_need(name) and not (
-                exact and sheet.follows(start, "(?:me about|order at) the")
-            ):
+            # A place that is called after a dish is only meant where nothing else could be.
+            is_expected = sheet.follows(start, "(?:me about|order at) the") or (
+                is_a_comparison and named and sheet.follows(start, "and|with|vs|versus")
+            )
+            if is_expected and self._ends(sheet, end):
+                sheet.cross_out(start, end)
+                named.append(exact or longer)
+            if is_expected or self._is_a_need(name):
                 continue
             is_introduced = sheet.follows(start, rf"(?:{PHRASES['before_a_name']})(?: the)?") or (
                 bool(named) and sheet.follows(start, "(?:and|or|with|than)(?: the)?")

@@ -89,6 +89,15 @@ def test_a_new_request_keeps_the_city_and_never_drops_a_diet_silently(chat):
     assert chat.press(reply, "Without gluten-free").request.diets == ()
 
 
+def test_instead_swaps_a_preference_but_keeps_an_allergy_until_all_are_dropped(chat):
+    chat.say("vegan thai in Phoenix, peanut allergy")
+    assert chat.say("halal instead").request.diets == ("allergy", "halal")
+    assert chat.say("don't forget my diet").request.diets == ("allergy", "halal")
+    reply = chat.say("forget the diet")
+    assert reply.lines[0].text == "Thai · in Phoenix, AZ"
+    assert "No longer looking for halal and peanut allergy" in reply.text
+
+
 def test_an_old_button_says_when_it_drops_a_diet(chat):
     old = chat.say("sushi in Phoenix")
     chat.say("peanut allergy")

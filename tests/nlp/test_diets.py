@@ -74,7 +74,8 @@ def test_an_incident_outweighs_praise_elsewhere_in_the_review_and_is_what_gets_q
         "Last week I asked for the gluten free bun, got a regular one, and was sick for two days."
     )
     found = analyse(f"Their gluten free menu is wonderful. {filler}{harm}")["diets"]["gluten_free"]
-    assert (found["stance"], found["incident"], found["quote"]) == ("bad", True, harm)
+    assert (found["stance"], found["incident"]) == ("bad", True)
+    assert found["quote"] == f"It was warm. {harm}"
 
 
 @pytest.mark.parametrize(
