@@ -13,6 +13,7 @@ from index.guide import Guides
 from index.search import PAGE
 from nlp.question.locations import DEFAULT_RADIUS_KM
 from nlp.question.parser import Question
+from nlp.question.request import DIET_FIELDS, Request
 
 LONGEST_MESSAGE = 600
 # About a hundred metres: enough for distances, and not a doorstep.
@@ -116,6 +117,9 @@ def _on_question(turn: Turn, text: str) -> Reply:
             return Reply.saying(f"Hello! {hint}")
         case "thanks":
             return Reply.saying("Any time. Ask again when you're hungry.")
+        case "restart":
+            state.shown, state.focus = [], None
+            return Reply.saying(*turn.keep(Request()), hint)
         case "help":
             return commands.help_reply(turn.guide)
         case "why":
@@ -142,8 +146,17 @@ def _on_question(turn: Turn, text: str) -> Reply:
 def _subjects(turn: Turn, question: Question) -> list[list[int]]:
     """The places that a question is about, by name, by number or as "there"."""
     subjects = question.named + [[place] for place in map(turn.shown, question.ordinals) if place]
-    if subjects or not question.points_back or question.locations.cities:
+    if subjects or question.locations.cities:
         return subjects
+    if question.points_at_all:
+        return [[place] for place in turn.state.shown]
+    # "And for coeliacs?" goes on about the place under discussion.
+    stated = question.request.stated().keys()
+    goes_on = (
+        turn.state.focus and question.is_marked_follow_up and stated and stated <= {*DIET_FIELDS}
+    )
+    if not question.points_back and not goes_on:
+        return []
     return [[turn.state.focus]] if turn.state.focus else [turn.state.shown] * bool(turn.state.shown)
 
 

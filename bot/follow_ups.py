@@ -18,6 +18,9 @@ def next_request(
     last: Request, question: Question, said: Request, prices_shown: Sequence[int], afresh: bool
 ) -> tuple[Request, list[str]]:
     """The request, and what the diner should be told of it. `said` has the question's cities."""
+    if question.adds_to_the_food and (last.cuisines or last.dishes):
+        foods = (food.label.lower() for food in said.cuisines + said.dishes)
+        said = said.but(cuisines=(), dishes=(), extra=" ".join([said.extra, *foods]).strip())
     if question.drops_all_diets:
         last = without(last, "diets")
     elif question.says_instead and said.diets:
@@ -48,7 +51,9 @@ def _is_follow_up(last: Request, question: Question, said: Request) -> bool:
     if question.is_marked_follow_up or question.price_step:
         return True
     if said.cuisines or said.dishes:
-        return False
+        # After "a fancy dinner", a bare "French" fills in the blank.
+        is_bare = said.stated().keys() <= {"cuisines", "dishes", "topic"}
+        return is_bare and not (last.cuisines or last.dishes)
     needs = said.stated().keys() - set(_PLACE_FIELDS)
     if not last.has_place:
         # The diner is answering "which city?".
@@ -57,7 +62,7 @@ def _is_follow_up(last: Request, question: Question, said: Request) -> bool:
 
 
 def _amended(last: Request, said: Request) -> Request:
-    if said.cuisines or said.dishes:
+    if (said.cuisines or said.dishes) and (last.cuisines or last.dishes):
         last = without(without(without(last, "cuisines"), "dishes"), "topic")
     if said.min_price or said.max_price:
         last = without(last, "price")

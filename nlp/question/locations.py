@@ -17,7 +17,7 @@ KM_PER_MILE = 1.609344
 DEFAULT_RADIUS_KM, WALK_KM = 5.0, 1.5
 
 _PART = r"(?: (?:the|downtown|central|uptown|midtown|north|south|east|west|old town|greater))*"
-_TOWARDS = r"(?:close|going|trip|heading|get|driving|flying) to"
+_TOWARDS = r"(?:closer?|going|trip|heading|get|driving|flying) to"
 _IN = rf"(?:in|near|around|visiting|within|outside(?: of)?|{_TOWARDS}){_PART}"
 _LIVES_IN = r"(?:live|lives|living|based|work|working) in"
 _CAME_FROM = (
@@ -221,9 +221,7 @@ def _read_states(sheet: Sheet, vocabulary: Vocabulary, found: Locations) -> None
 def _read_district(sheet: Sheet, vocabulary: Vocabulary) -> str | None:
     for start, end in sheet.phrases(LONGEST_NAME):
         name = sheet.text[start:end]
-        is_meant = sheet.follows(start, f"{_IN}|on(?: the)?") or not _everyday().issuperset(
-            name.split()
-        )
+        is_meant = name not in _everyday() or sheet.follows(start, f"{_IN}|on(?: the)?")
         if name in vocabulary.districts and is_meant and not sheet.is_negated(start, end):
             # Of a full postcode that holds no place, the first half will do.
             rest = sheet.precedes(end, r"\d[a-z]{2}")

@@ -20,7 +20,7 @@ from nlp.words import keyword, keywords_of
 
 Item = TypeVar("Item")
 
-REMARKS = ("empty", "greeting", "help", "more", "why", "thanks")
+REMARKS = ("empty", "restart", "greeting", "help", "more", "why", "thanks")
 MOST_TOPIC_WORDS = 24
 _ORDINALS = {
     "first": 1,
@@ -51,6 +51,7 @@ class Question:
     ordinals: list[int] = field(default_factory=list)
     # Whether it says "there" or "it", and what it asks about that place.
     points_back: bool = False
+    points_at_all: bool = False
     about: tuple[str, ...] = ()
     is_marked_follow_up: bool = False
     speaks_of_dining: bool = False
@@ -59,6 +60,8 @@ class Question:
     denied_diets: tuple[str, ...] = ()
     drops_all_diets: bool = False
     says_instead: bool = False
+    # As in "with good coffee", which does not replace the pancakes.
+    adds_to_the_food: bool = False
 
 
 class Parser:
@@ -122,12 +125,14 @@ class Parser:
             unknown_name=unknown_name,
             ordinals=ordinals,
             points_back=points_back,
+            points_at_all=bool(re.match(PHRASES["choosing"], sheet.text)),
             about=about,
+            adds_to_the_food=sheet.text.startswith("with "),
             is_marked_follow_up=bool(_FOLLOW_UP.search(sheet.text)),
             speaks_of_dining=not word_list("dining", "questions").isdisjoint(sheet.text.split()),
             price_step=price_step,
             drops_all_diets=needs.drops_all,
-            says_instead="instead" in sheet.text.split(),
+            says_instead=bool(re.search(PHRASES["swapping"], sheet.text)),
             denied_diets=_distinct(needs.denied),
         )
 

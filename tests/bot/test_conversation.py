@@ -98,6 +98,22 @@ def test_instead_swaps_a_preference_but_keeps_an_allergy_until_all_are_dropped(c
     assert "No longer looking for halal and peanut allergy" in reply.text
 
 
+def test_short_remarks_go_on_about_the_place_or_places_under_discussion(chat):
+    chat.say("is Velvet Mackerel good for vegans?")
+    assert chat.say("and for coeliacs?").about[0].warnings
+    assert chat.say("directions").pin.name == "Velvet Mackerel"
+    chat.say("Paper Heron vs Velvet Mackerel")
+    assert len(chat.say("which is cheaper?").about) == 2
+    assert "No longer looking for" in chat.say("start over").text
+
+
+def test_a_bare_food_fills_a_blank_and_with_adds_to_it(chat):
+    chat.say("somewhere cheap in Phoenix")
+    assert chat.say("sushi").request.max_price == 2
+    request = chat.say("with good tea").request
+    assert (request.cuisines[0].label, request.dishes, request.extra) == ("sushi", (), "tea")
+
+
 def test_an_old_button_says_when_it_drops_a_diet(chat):
     old = chat.say("sushi in Phoenix")
     chat.say("peanut allergy")

@@ -22,6 +22,7 @@ def outcomes(text, stars=None):
         ("My GF and I shared the ribs and she loved them.", {}),
         ("My GF roll came with tamari, which I appreciated.", {"gluten_free": "good"}),
         ("The fries are dusted with kosher salt.", {}),
+        ("A great kosher-style deli with huge sandwiches.", {}),
         ("It is next door to the Dairy Queen.", {}),
         (
             "The place is full of peanut shells, so stay away if you have an allergy.",
