@@ -153,8 +153,9 @@ def _is_for_us(message: Message, username: str) -> bool:
 
 
 def _topic(message: object) -> int | None:
-    is_in_topic = isinstance(message, Message) and message.is_topic_message
-    return message.message_thread_id if isinstance(message, Message) and is_in_topic else None
+    if isinstance(message, Message) and message.is_topic_message:
+        return message.message_thread_id
+    return None
 
 
 async def _send(chat: Chat, reply: Reply, topic: int | None) -> None:

@@ -9,6 +9,7 @@ from nlp.question.limits import WEEKDAYS
 from nlp.question.locations import KM_PER_MILE
 from nlp.question.request import DAY, Request, When
 from nlp.question.sheet import PHRASES
+from nlp.question.vocabulary import state_of
 
 CHECK_WITH_STAFF = "These are reviewers' reports, so check with the staff."
 MOST_CITIES_NAMED = 3
@@ -62,7 +63,7 @@ def where(request: Request) -> str:
         is_postcode = any(map(str.isdigit, request.district))
         return f"in {request.district.upper() if is_postcode else request.district.title()}"
     if len(request.cities) > MOST_CITIES_NAMED:
-        states = dict.fromkeys(city.rpartition(", ")[2] for city in request.cities)
+        states = dict.fromkeys(map(state_of, request.cities))
         return f"in {len(request.cities)} cities of {listed(states)}"
     return f"in {listed(request.cities, 'or')}" if request.cities else ""
 

@@ -7,7 +7,7 @@ from enum import IntEnum
 
 from nlp.question.foods import food_at
 from nlp.question.sheet import CROSSED_OUT, NUMBERS, PHRASES, Sheet
-from nlp.question.vocabulary import Town, Vocabulary
+from nlp.question.vocabulary import Town, Vocabulary, state_of
 from nlp.resources import word_list
 from nlp.words import keyword
 
@@ -130,7 +130,7 @@ def _mentions(sheet: Sheet, vocabulary: Vocabulary) -> Iterator[_Mention]:
 def _state_after(
     sheet: Sheet, end: int, vocabulary: Vocabulary, cities: list[str], towns: list[Town]
 ) -> tuple[str | None, int]:
-    possible = {town.state for town in towns} | {city.rpartition(", ")[2] for city in cities}
+    possible = {town.state for town in towns} | {state_of(city) for city in cities}
     for length in (2, 1):
         match = sheet.precedes(end, rf"(?:, )?(\w+(?: \w+){{{length - 1}}})")
         if match:
@@ -201,7 +201,7 @@ def _is_district(sheet: Sheet, end: int, vocabulary: Vocabulary) -> bool:
 def _read_states(sheet: Sheet, vocabulary: Vocabulary, found: Locations) -> None:
     """A state on its own means all of its cities."""
     held = dict.fromkeys(city for cities in vocabulary.cities.values() for city in cities)
-    codes = {city.rpartition(", ")[2].lower() for city in held if ", " in city}
+    codes = {state_of(city).lower() for city in held if ", " in city}
     states = vocabulary.states | {code: code.upper() for code in codes if keyword(code)}
     for start, end in sheet.phrases(2):
         name = sheet.text[start:end]

@@ -7,7 +7,7 @@ from rapidfuzz.distance import OSA
 
 from nlp.dishes import listed_dishes
 from nlp.question.sheet import name_key
-from nlp.question.vocabulary import Vocabulary
+from nlp.question.vocabulary import Vocabulary, state_of
 from nlp.resources import word_list
 from nlp.words import keyword
 
@@ -29,7 +29,7 @@ class Speller:
             *map(name_key, foods),
             *(name for name, towns in vocabulary.towns.items() if towns[0][2] >= LARGE_TOWN),
         ]
-        codes = {keys[0].rpartition(", ")[2].lower() for keys in vocabulary.cities.values()}
+        codes = {state_of(keys[0]).lower() for keys in vocabulary.cities.values()}
         self._states = {*filter(keyword, codes), *vocabulary.states}
         self._targets: defaultdict[str, dict[str, str]] = defaultdict(dict)
         for name in filter(None, names):

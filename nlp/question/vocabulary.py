@@ -9,6 +9,11 @@ import orjson
 _FILE = "vocabulary.json"
 
 
+def state_of(city: str) -> str:
+    """The last part of a key such as "Mesa, AZ"."""
+    return city.rpartition(", ")[2]
+
+
 class Town(NamedTuple):
     """A real town, whether or not the corpus covers it."""
 
