@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from bot.answers import place_buttons
-from bot.reply import Button, Line, Reply, Style, Verb
+from bot.answers import heading_of, place_buttons
+from bot.reply import GONE, Button, CannotProceedError, Line, Reply, Style, Verb
 from bot.turn import Turn
 from bot.wording import phrases, places
 from bot.wording.cards import (
@@ -16,7 +16,6 @@ from bot.wording.cards import (
     warning_lines,
 )
 from index.geography import kilometres
-from index.needs import needs_of
 from index.profiles import look_at, mentions_of, profile_of
 from index.results import Pick, Profile
 from nlp.aspects import ASPECTS
@@ -30,7 +29,6 @@ MOST_COMPARED = 3
 DIETS_QUOTED = 2
 # What can be asked about a place besides its sub-topics.
 ORDER, HOURS, MAP, SAVE = "order", "hours", "map", "save"
-GONE = Reply.saying("That place is no longer listed.", brief=True)
 
 
 def branches(turn: Turn, question: Question, place_ids: Sequence[int]) -> list[int]:
@@ -39,6 +37,8 @@ def branches(turn: Turn, question: Question, place_ids: Sequence[int]) -> list[i
     cities = [key for keys in question.locations.cities for key in keys]
     homes = {place: city for place in place_ids if (city := guide.city_of(place))}
     regions = {guide.cities[key].region for key in state.request.cities if key in guide.cities}
+    if not homes:
+        raise CannotProceedError(GONE)
     meant = list(homes)
     for is_likely in (
         lambda place: homes[place].key in cities,
@@ -72,8 +72,6 @@ def which_branch(turn: Turn, place_ids: Sequence[int], verb: Verb, *arguments: o
 def ask_about(turn: Turn, question: Question, subjects: Sequence[Sequence[int]]) -> Reply:
     """Each subject is the places that one name may mean."""
     options = [branches(turn, question, subject) for subject in subjects[:MOST_COMPARED]]
-    if not all(options):
-        return GONE
     request, last = question.request, turn.state.request
     request = request.but(aspects=tuple(name for name in question.about if name in ASPECTS))
     kind = next((name for name in (MAP, HOURS, ORDER) if name in question.about), "")
@@ -81,10 +79,9 @@ def ask_about(turn: Turn, question: Question, subjects: Sequence[Sequence[int]])
     if request.diets:
         request = request.but(aspects=tuple(name for name in request.aspects if name != "food"))
     # No need goes away for being left unsaid, or its warnings would go with it.
-    request = request.with_more_diets(last)
     turn.state.request = last.with_more_diets(request)
     if len(options) > 1:
-        return _compare(turn, options, request)
+        return _compare(turn, options)
     if is_open_question and not request.extra:
         verb, arguments = Verb.DETAILS, []
     else:
@@ -98,10 +95,8 @@ def ask_about(turn: Turn, question: Question, subjects: Sequence[Sequence[int]])
 def about(turn: Turn, place_id: int, request: Request, kind: str) -> Reply:
     if kind == MAP:
         return show_map(turn, place_id)
-    if not turn.guide.city_of(place_id):
-        return GONE
-    turn.state.focus = place_id
-    request = request.with_more_diets(turn.state.request)
+    _focus_on(turn, place_id)
+    request = request.with_more_diets(turn.needs)
     profile = profile_of(turn.guide, place_id, request, request.aspects)
     pick = profile.pick
     lines = [*heading(pick), Line()]
@@ -117,7 +112,7 @@ def about(turn: Turn, place_id: int, request: Request, kind: str) -> Reply:
         lines += _on_things_named(turn, pick, request)
     if request.diets:
         lines += [Line()] * bool(lines[-1].text)
-        lines += places.diet_lines(pick, () if kind else needs_of(request))
+        lines += places.diet_lines(pick, () if kind else request.needs)
         lines.append(Line(phrases.diet_small_print(request), Style.ASIDE))
     return Reply(lines, [place_buttons(place_id)], request=request, about=[pick])
 
@@ -126,14 +121,12 @@ def details(turn: Turn, place_id: int) -> Reply:
     # matplotlib takes a third of a second to import, which no other reply should wait for.
     from bot.chart import chart_of
 
-    if not turn.guide.city_of(place_id):
-        return GONE
-    turn.state.focus = place_id
-    request = Request().with_diets_of(turn.state.request)
+    _focus_on(turn, place_id)
+    request = turn.needs
     profile = profile_of(turn.guide, place_id, request, every_diet=True)
     pick = profile.pick
     most_reported = sorted(pick.evidence, key=lambda evidence: -evidence.good - evidence.bad)
-    quoted = needs_of(request) or [evidence.need for evidence in most_reported[:DIETS_QUOTED]]
+    quoted = request.needs or [evidence.need for evidence in most_reported[:DIETS_QUOTED]]
     sections = [
         [*heading(pick), places.hours_line(pick)],
         list(places.diet_lines(pick, quoted)) or [Line("No reviewer speaks of any diet here.")],
@@ -142,13 +135,14 @@ def details(turn: Turn, place_id: int) -> Reply:
         [Line(_small_print(turn, profile), Style.ASIDE)],
     ]
     lines = [line for section in sections if section for line in (Line(), *section)][1:]
-    return Reply(lines, [place_buttons(place_id)[1:]], chart_of(pick), about=[pick])
+    buttons = [place_buttons(place_id)[1:], [Button.to("More like this", Verb.LIKE, place_id)]]
+    if turn.is_private:
+        buttons[1].append(Button.to("Rate, note or list", Verb.MINE, place_id))
+    return Reply(lines, buttons, chart_of(pick), about=[pick])
 
 
 def show_map(turn: Turn, place_id: int) -> Reply:
-    if not turn.guide.city_of(place_id):
-        return GONE
-    turn.state.focus = place_id
+    _focus_on(turn, place_id)
     pick = look_at(turn.guide, place_id, Request())
     lines = [Line(pick.place.name, Style.HEADING), Line(address(pick))]
     if pick.place.latitude is None or pick.place.longitude is None:
@@ -157,15 +151,15 @@ def show_map(turn: Turn, place_id: int) -> Reply:
 
 
 def explain(turn: Turn, ordinals: Sequence[int]) -> Reply:
-    request = turn.state.request
+    request = turn.with_profile(turn.state.request)
     asked = [place for place in map(turn.shown, ordinals) if place] or turn.state.shown
     picks = [look_at(turn.guide, place, request) for place in asked if turn.guide.city_of(place)]
     if not picks:
         return Reply.saying("Ask me for somewhere to eat first, and I'll say why I chose it.")
     lines = [
-        Line(phrases.understood(request), Style.HEADING),
+        heading_of(turn, request),
         Line("Among the places that fit, I weigh diet reports first, then how well reviews match "
-             "your words, then stars."),
+             "your words, then stars, then anything that you have saved or rated."),
     ]  # fmt: skip
     for pick in picks:
         reasons = [evidence_summary(evidence) for evidence in pick.evidence]
@@ -181,8 +175,8 @@ def explain(turn: Turn, ordinals: Sequence[int]) -> Reply:
     return Reply(lines, request=request, about=picks)
 
 
-def _compare(turn: Turn, options: Sequence[Sequence[int]], request: Request) -> Reply:
-    needs = Request().with_diets_of(request)
+def _compare(turn: Turn, options: Sequence[Sequence[int]]) -> Reply:
+    needs = turn.needs
     picks = [look_at(turn.guide, option[0], needs) for option in options]
     lines = list(places.comparison(picks))
     for pick, option in zip(picks, options, strict=True):
@@ -190,12 +184,16 @@ def _compare(turn: Turn, options: Sequence[Sequence[int]], request: Request) -> 
             note = f"{pick.place.name} is the most reviewed of {len(option)}, at {address(pick)}."
             lines.append(Line(note, Style.ASIDE))
     lines += [Line(phrases.diet_small_print(needs), Style.ASIDE)] * bool(needs.diets)
-    turn.state.shown, turn.state.offset = [pick.place.id for pick in picks], 0
-    turn.state.focus = None
+    turn.show([pick.place.id for pick in picks])
     buttons = [
         place_buttons(p.place.id, f"{letter}. ") for letter, p in zip("ABC", picks, strict=False)
     ]
     return Reply(lines, buttons, request=needs, about=picks)
+
+
+def _focus_on(turn: Turn, place_id: int) -> None:
+    turn.city_of(place_id)
+    turn.state.focus = place_id
 
 
 def _on_things_named(turn: Turn, pick: Pick, request: Request) -> Iterator[Line]:

@@ -17,12 +17,13 @@ def reply_json(reply: Reply) -> Json:
         "unconfirmed": [_pick(pick) for pick in reply.picks if not pick.confirmed],
         "about": [_pick(pick) for pick in reply.about],
         "buttons": [{"label": b.label, "data": b.data} for row in reply.buttons for b in row],
+        "files": [{"name": f.name, "text": f.content.decode("utf-8-sig")} for f in reply.files],
     }
 
 
 def _understood(request: Request) -> Json:
     names = [key.rpartition(", ")[0] or key for key in request.cities]
-    return request.model_dump() | {
+    return request.model_dump(exclude={"like"}) | {
         "city": names[0] if names else None,
         "cuisines": [food.label for food in request.cuisines],
         "dishes": [food.label for food in request.dishes],
@@ -40,6 +41,8 @@ def _pick(pick: Pick) -> Json:
         "stars": pick.stars,
         "distance_km": pick.distance_km,
         "unknown": pick.unknown,
+        "because": pick.because and pick.because.name,
+        "expected_stars": pick.expected_stars,
         "diets": {
             e.need: {
                 name: getattr(e, name) for name in ("score", "good", "bad", "incidents", "listed")

@@ -1,37 +1,33 @@
 """The commands, for the menu and for /help, and the replies that only explain."""
 
 from bot.reply import Line, Reply, Style
-from bot.wording.phrases import age_of_data, counted, listed
 from index.guide import Guide
 
 COMMANDS = {
-    "start": "What this is",
+    "start": "Set up, and get a first answer",
     "find": "Search, as in /find vegan tacos",
     "top": "A city's or state's best for a diet or a sub-topic",
-    "save": "Save a place by its name or number",
-    "favourites": "Your saved places",
+    "recommend": "Places for your taste",
+    "diet": "Your diets and allergies, for every search",
+    "city": "Your home city",
+    "save": "Save a place, as in /save 2 to date night",
+    "favourites": "Your saved places, or those of one list",
+    "lists": "Your lists, to open, share or delete",
+    "rename": "Rename a list, as in /rename dates to date night",
+    "note": "Note something, as in /note 2 ask for the patio",
     "remove": "Remove a favourite",
-    "recommend": "Places like your favourites",
+    "rate": "Rate a place from 1 to 5, or see your ratings",
+    "together": "In a group: find a place that suits everyone",
+    "privacy": "What is stored about you",
+    "export": "Your data as files",
+    "forget": "Delete all your data",
     "help": "What you can ask",
 }
-ALIASES = {"favorites": "favourites"}
-CITIES_NAMED = 4
+ALIASES = {"favorites": "favourites", "list": "lists", "ratings": "rate"}
 
 
 def example(guide: Guide) -> str:
     return f"“gluten-free friendly sushi in {guide.covered_cities()[0][0].name}”"
-
-
-def welcome(guide: Guide) -> Reply:
-    names = [city.name for city, _ in guide.covered_cities()]
-    more = [f"{len(names) - CITIES_NAMED} more"] if len(names) > CITIES_NAMED else []
-    return Reply.saying(
-        "I find places to eat from what reviewers say, with a quote for every claim.",
-        f"Ask me something like {example(guide)}, or see /help.",
-        "",
-        f"I know {counted(guide.manifest.reviews, 'review')} from "
-        f"{listed(names[:CITIES_NAMED] + more)}. {age_of_data(guide.manifest.newest_review)}",
-    )
 
 
 def help_reply(guide: Guide) -> Reply:
@@ -41,7 +37,8 @@ def help_reply(guide: Guide) -> Reply:
             Line(f"{example(guide)}, “cheap tacos open now”, “my son can't have peanuts”"),
             Line("Follow up: “cheaper”, “with a patio”, “more”, “the second one”, “why?”"),
             Line(
-                "By name: “is … OK for coeliacs?”, “what should I order at …?”, “compare … and …”"
+                "By name: “is … OK for coeliacs?”, “what should I order at …?”, “compare … and …”, "
+                "“more like …”"
             ),
             Line("Share a location to search nearby."),
             Line(),

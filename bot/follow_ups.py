@@ -2,53 +2,62 @@
 
 from collections.abc import Sequence
 
-from bot.wording.phrases import listed
-from index.needs import need_label
-from nlp.diets import ALLERGY, DIETS
+from nlp.diets import DIETS
 from nlp.question.parser import Question
 from nlp.question.request import DIET_FIELDS, Request
 from nlp.words import keyword, keywords_of
 
 _PLACE_FIELDS = ("cities", "district", "radius_km")
-_ADDING_UP = (*DIET_FIELDS, "excluded", "aspects", "features")
+_ADDING_UP = ("excluded", "aspects", "features")
 _WORDS = ("topic", "extra")
 
 
 def next_request(
-    last: Request, question: Question, said: Request, prices_shown: Sequence[int], afresh: bool
-) -> tuple[Request, list[str]]:
-    """The request, and what the diner should be told of it. `said` has the question's cities."""
+    last: Request, question: Question, said: Request, home: Request, afresh: bool
+) -> Request:
+    """`said` has the question's cities, and `home` is where a new search looks, if anywhere."""
     if question.adds_to_the_food and (last.cuisines or last.dishes):
         foods = (food.label.lower() for food in said.cuisines + said.dishes)
         said = said.but(cuisines=(), dishes=(), extra=" ".join([said.extra, *foods]).strip())
-    if question.drops_all_diets:
-        last = without(last, "diets")
-    elif question.says_instead and said.diets:
-        # A preference gives way, but nobody swaps an allergy for a diet.
-        last = last.but(diets=tuple(diet for diet in last.diets if DIETS[diet].medical))
-    if not (afresh or said.for_me) and _is_follow_up(last, question, said):
+    last = _still_meant(last, question, said)
+    if not (afresh or said.is_for_new_places) and _is_follow_up(last, question, said):
         request = _amended(last, said)
     else:
-        last = last.but(district=None)
-        request = said if said.diets else said.with_diets_of(last)
+        request, last = _new(last, said), home if home.has_place else last.but(district=None)
     place = said if said.has_place else last
     request = request.but(**{name: getattr(place, name) for name in _PLACE_FIELDS})
     if not said.cities and question.locations.not_cities:
         request = request.but(cities=_without(request.cities, question.locations.not_cities))
-    request = request.but(diets=_without(request.diets, question.denied_diets))
-    if ALLERGY not in request.diets:
-        request = request.but(allergens=(), other_allergens=())
-    # Taking a diet's name for a denial is the one misreading that the heading would not show.
-    unheld = [need_label(diet) for diet in question.denied_diets if diet not in last.diets]
-    notes = [f"Not looking for {listed(unheld)}."] if unheld else []
-    request = _stepped(request, question.price_step, prices_shown)
-    if question.price_step and set(prices_shown) == {request.min_price or request.max_price}:
-        notes.append("Price bands go no further than those.")
-    return request, notes
+    return request.without_needs(question.denied_diets)
+
+
+def _still_meant(last: Request, question: Question, said: Request) -> Request:
+    """The last request, less what this message takes back."""
+    if said.ignores_profile:
+        last = without(last, "diets")
+    elif question.says_instead and said.diets:
+        # A preference gives way, but nobody swaps an allergy for a diet.
+        last = last.without_needs([diet for diet in last.diets if not DIETS[diet].medical])
+    if question.is_lenient:
+        last = last.but(strict=_without(last.strict, said.named_needs or last.strict))
+    is_another_search = bool(said.topic or said.diets)
+    return last.but(
+        only_held_back=False, ignores_profile=last.ignores_profile and not is_another_search
+    )
+
+
+def _new(last: Request, said: Request) -> Request:
+    """A new search inherits the diner's diets, unless it names others. A guest has had theirs."""
+    if said.diets and not said.guests:
+        return said
+    has_eaten = last.cuisines or last.dishes or last.topic or said.is_for_new_places
+    return said.with_more_diets(last.without_needs(last.guests) if has_eaten else last)
 
 
 def _is_follow_up(last: Request, question: Question, said: Request) -> bool:
     if question.is_marked_follow_up or question.price_step:
+        return True
+    if (said.ignores_profile or question.is_lenient) and not said.topic:
         return True
     if said.cuisines or said.dishes:
         # After "a fancy dinner", a bare "French" fills in the blank.
@@ -78,7 +87,7 @@ def _amended(last: Request, said: Request) -> Request:
         changes[name] = " ".join(
             dict.fromkeys(f"{getattr(last, name)} {getattr(said, name)}".split())
         )
-    return last.but(**changes)
+    return last.but(**changes).with_diets_of(last.with_more_diets(said))
 
 
 def without(request: Request, limit: str) -> Request:
@@ -93,7 +102,7 @@ def without(request: Request, limit: str) -> Request:
     return lifted.but(topic=" ".join(w for w in request.topic.split() if keyword(w) not in gone))
 
 
-def _stepped(request: Request, step: int, prices_shown: Sequence[int]) -> Request:
+def stepped(request: Request, step: int, prices_shown: Sequence[int]) -> Request:
     """Cheaper than the dearest place just shown, or dearer than the cheapest."""
     if step < 0:
         most = max(prices_shown, default=request.max_price or 3) - 1

@@ -38,6 +38,34 @@ class Verb(StrEnum):
     SAVE = "save"
     REMOVE = "remove"
     FAVOURITES = "favourites"
+    LIKE = "like"
+    SUGGEST = "suggest"
+    # The diner's own rating, note and lists for one place.
+    MINE = "mine"
+    RATE = "rate"
+    DISMISS = "dismiss"
+    RATINGS = "ratings"
+    NOTE = "note"
+    FILE = "file"
+    UNFILE = "unfile"
+    LISTS = "lists"
+    NEW_LIST = "newlist"
+    RENAME = "rename"
+    DELETE_LIST = "dellist"
+    RESTORE_LIST = "undellist"
+    SHARE = "share"
+    UNSHARE = "unshare"
+    SHARED = "shared"
+    EXPORT = "export"
+    BEGIN = "begin"
+    NEED = "need"
+    REMEMBER = "remember"
+    CITY = "city"
+    JOIN = "join"
+    LEAVE = "leave"
+    CHOOSE = "choose"
+    FORGET = "forget"
+    CANCEL = "cancel"
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,16 +80,32 @@ class Button:
 
 
 @dataclass(frozen=True, slots=True)
+class File:
+    name: str
+    content: bytes
+
+
+@dataclass(frozen=True, slots=True)
+class Poll:
+    question: str
+    options: Sequence[str]
+
+
+@dataclass(frozen=True, slots=True)
 class Reply:
     lines: Sequence[Line]
     buttons: Sequence[Sequence[Button]] = ()
     # A PNG.
     picture: bytes | None = None
     pin: Place | None = None
+    files: Sequence[File] = ()
+    poll: Poll | None = None
     # It takes the place of the message whose button was tapped.
     replaces: bool = False
     # After a tap, a passing notice is enough.
     brief: bool = False
+    # A passing notice besides, which only the diner who tapped sees.
+    notice: str = ""
     # For programs: what was understood, what is offered, and what was asked about.
     request: Request | None = None
     picks: Sequence[Pick] = ()
@@ -76,7 +120,15 @@ class Reply:
         return "\n".join(map(str, self.lines))
 
 
-PRIVATE_ONLY = Reply.saying("That's personal, so ask me in a private chat.", brief=True)
+class CannotProceedError(Exception):
+    """The turn ends here, with a reply that says why, or asks for what is missing."""
+
+    def __init__(self, reply: Reply | str) -> None:
+        self.reply = Reply.saying(reply, brief=True) if isinstance(reply, str) else reply
+
+
+STALE = "That button has expired. Please ask again."
+GONE = "That place is no longer listed."
 
 
 def in_rows(buttons: Sequence[Button], width: int = 2) -> list[Sequence[Button]]:

@@ -1,22 +1,28 @@
 """Turn a question into a request, and a request into an answer."""
 
-from collections.abc import Callable, Sequence
+import time
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from bot.answers import present
-from bot.follow_ups import next_request, without
-from bot.reply import PRIVATE_ONLY, Reply
+from bot.follow_ups import next_request, stepped, without
+from bot.personal.records import history_in
+from bot.personal.suggestions import suggest
+from bot.reply import Button, Reply, Verb, in_rows
 from bot.turn import Turn
-from bot.whereabouts import ask_for_city, likeliest, placed, too_thin
+from bot.whereabouts import ask_for_city, home_cities, likeliest, placed, too_thin
 from bot.wording import phrases
 from index.geography import Position
+from index.needs import need_label
 from index.search import search
 from nlp.dishes import listed_dishes
 from nlp.question.parser import Question
 from nlp.question.request import Food, Request
 
+NO_MORE = "That's all I have."
 DEEPEST_OFFSET = 100_000
-
+# For this long, a shared location comes before the home city.
+OUTING_SECONDS = 3 * 3600
 
 Respond = Callable[[Turn, Request, list[str]], Reply]
 
@@ -33,12 +39,14 @@ def find(
     named = [guide.cities[key] for keys in choices for key in keys]
     # A postcode names its own few places, however few its city has.
     cities = [city for city in named if city.covered or question.request.district]
-    said = question.request.but(cities=tuple(dict.fromkeys(city.key for city in cities)))
+    said = question.request
     if cities:
-        said = said.but(radius_km=None)
-    shown = [guide.find(place) for place in turn.state.shown if guide.city_of(place)]
-    prices = [price for region, position in shown if (price := region.places[position].price)]
-    request, notes = next_request(last, question, said, prices, afresh)
+        said = said.but(cities=tuple(dict.fromkeys(city.key for city in cities)), radius_km=None)
+    is_out = last.radius_km and time.time() < turn.state.located_at + OUTING_SECONDS
+    home = Request(cities=() if is_out else home_cities(turn))
+    request = next_request(last, question, said, home, afresh)
+    request, notes = _priced(turn, request, question.price_step)
+    notes += _on_denials(turn, question, last)
 
     gaps: list[tuple[str, Position | None]] = [
         (f"I have no data for {name}.", town and (town.latitude, town.longitude))
@@ -55,37 +63,86 @@ def find(
     if respond:
         return respond(turn, request, notes)
     reply = answer(turn, request, notes=notes)
-    is_carried_over = request.diets and not said.diets and (said.cuisines or said.dishes)
-    if is_carried_over and reply.picks:
-        label = f"Without {phrases.listed(phrases.diet_labels(request))}"
-        reply = replace(
-            reply, buttons=[*reply.buttons, [turn.button_for(label, without(request, "diets"))]]
-        )
-    return reply
+    offers = list(_offers(turn, last, said)) if reply.picks else []
+    return replace(reply, buttons=[*reply.buttons, *in_rows(offers)])
 
 
-def answer(turn: Turn, request: Request, offset: int = 0, notes: Sequence[str] = ()) -> Reply:
-    saved = {}
-    if request.for_me:
-        if not turn.diner.is_alone:
-            return PRIVATE_ONLY
-        homes = {f.place_id: (f.name, turn.guide.city_of(f.place_id)) for f in turn.favourites()}
-        saved = {place_id: name for place_id, (name, city) in homes.items() if city}
-        cities = [city.key for _, city in homes.values() if city]
-        if not saved:
-            return Reply.saying("Save a place or two that you like, and I'll find more like them.")
-        request = request if request.has_place else request.but(cities=(cities[0],))
-    request, refusal = placed(turn, request, notes)
-    if refusal:
-        return refusal
-    offset = min(offset, DEEPEST_OFFSET)
-    found = search(turn.guide, request, turn.state.origin, offset, turn.limit, saved)
-    if not found.picks and not offset and (plainer := _plainer_dish(turn, request)):
+def answer(
+    turn: Turn,
+    asked: Request,
+    offset: int = 0,
+    notes: Sequence[str] = (),
+    as_of: int | None = None,
+) -> Reply:
+    if asked.like:
+        turn.city_of(asked.like)
+    if asked.for_me and turn.diners is None:
+        asked = asked.but(for_me=False)
+    histories = [history_in(turn.private)] if turn.is_private or asked.for_me else []
+    liked = [o for history in histories for o in history.likes if turn.guide.city_of(o.place_id)]
+    if asked.for_me and liked and not (asked.has_place or home_cities(turn)):
+        latest = max(liked, key=lambda opinion: opinion.since)
+        asked = asked.but(cities=(turn.city_of(latest.place_id).key,))
+    asked = placed(turn, asked, notes)
+    if asked.for_me and not liked:
+        return suggest(turn, asked, notes=notes)
+    offset, request = min(offset, DEEPEST_OFFSET), turn.with_profile(asked)
+    found = search(turn.guide, request, turn.state.origin, offset, turn.limit, histories, as_of)
+    if not found.picks and not offset and (plainer := _plainer_dish(turn, asked)):
         note = f"No review there speaks well of {request.dishes[0].label}."
         return answer(turn, plainer, notes=[*notes, note])
     if not found.picks and offset:
-        return Reply.saying("That's all I have for this search.", brief=True)
-    return present(turn, found, notes)
+        return Reply.saying(NO_MORE, brief=True)
+    latest_opinion = max((history.latest for history in histories), default=0)
+    return present(turn, asked, found, latest_opinion if as_of is None else as_of, notes)
+
+
+def find_like(turn: Turn, question: Question, place_id: int) -> Reply:
+    """In the place's own city, unless the question says where."""
+    request = question.request.but(like=place_id)
+    if not request.radius_km and not question.locations.missing:
+        request = request.but(cities=(turn.city_of(place_id).key,))
+    return find(turn, replace(question, request=request))
+
+
+def _priced(turn: Turn, request: Request, step: int) -> tuple[Request, list[str]]:
+    shown = (turn.guide.place(n) for n in turn.state.shown if step and turn.guide.city_of(n))
+    prices = [place.price for place in shown if place.price]
+    request = stepped(request, step, prices)
+    is_at_the_end = set(prices) == {request.min_price or request.max_price}
+    return request, ["Price bands go no further than those."] * is_at_the_end
+
+
+def _on_denials(turn: Turn, question: Question, last: Request) -> list[str]:
+    saved = [need_label(d) for d in question.denied_diets if d in turn.profile.diets]
+    if saved and not question.request.ignores_profile:
+        return [f"Your saved diet has {phrases.listed(saved)}. Say “ignore my diet”, or use /diet."]
+    # Taking a diet's name for a denial is the one misreading that the heading would not show.
+    unheld = [need_label(diet) for diet in question.denied_diets if diet not in last.diets]
+    return [f"Not looking for {phrases.listed(unheld)}."] if unheld else []
+
+
+def _offers(turn: Turn, last: Request, said: Request) -> Iterator[Button]:
+    """A tap undoes whatever was assumed."""
+
+    def named(request: Request) -> str:
+        return phrases.listed(phrases.diet_labels(request))
+
+    request, saved = turn.state.request, turn.profile.named_needs
+    unsaved = request.without_needs(saved)
+    if unsaved.diets and not said.diets and (said.cuisines or said.dishes):
+        yield turn.button_for(f"Without {named(unsaved)}", without(request, "diets"))
+    left_behind = last.without_needs([*request.named_needs, *saved])
+    if set(left_behind.named_needs) & set(last.guests) and not said.ignores_profile:
+        yield turn.button_for(f"With {named(left_behind)}", request.with_more_diets(last))
+    own = Request().with_diets_of(said).without_needs([*said.guests, *saved])
+    if own.diets and turn.is_private:
+        yield Button.to(f"Remember: {named(own)}", Verb.REMEMBER, turn.token_for(own))
+    if last.cities and not said.has_place and request.cities != last.cities:
+        yield turn.button_for(
+            phrases.sentence_case(phrases.where(last)),
+            request.but(cities=last.cities, district=last.district),
+        )
 
 
 def _plainer_dish(turn: Turn, request: Request) -> Request | None:
@@ -96,7 +153,6 @@ def _plainer_dish(turn: Turn, request: Request) -> Request | None:
     for first in range(1, len(terms)):
         if label := turn.guide.vocabulary.dishes.get(" ".join(terms[first:])):
             plainer = request.but(dishes=(Food(label=label, terms=terms[first:]),))
-            return (
-                plainer if search(turn.guide, plainer, turn.state.origin, limit=1).picks else None
-            )
+            found = search(turn.guide, turn.with_profile(plainer), turn.state.origin, limit=1)
+            return plainer if found.picks else None
     return None

@@ -1,12 +1,13 @@
 """The conversation in a terminal, where buttons are pressed by number."""
 
 import re
+import tempfile
 from collections.abc import Iterable, Iterator
 from itertools import count
 from pathlib import Path
 
 from bot.conversation import Conversation
-from bot.reply import Button, Reply
+from bot.reply import Button, File, Reply
 from bot.turn import Diner
 
 HOW_TO = "Press a button by typing its code, such as #1. Share a location as @33.45,-112.07."
@@ -44,8 +45,19 @@ def shown(reply: Reply, pictures: Path, with_buttons: bool = True) -> str:
         chart = pictures / "chart.png"
         chart.write_bytes(reply.picture)
         parts.append(f"Chart: {chart}")
+    parts += [f"Wrote {_written(file)}" for file in reply.files]
     if reply.buttons and with_buttons:
         numbers = count(1)
         rows = ("  ".join(f"[{b.label} #{next(numbers)}]" for b in row) for row in reply.buttons)
         parts += ["", *rows]
     return _CONTROLS.sub(" ", "\n".join(parts))
+
+
+def _written(file: File) -> str:
+    """Like a download: into the current folder, over no other file, and for its owner alone."""
+    name = Path(file.name)
+    with tempfile.NamedTemporaryFile(
+        prefix=f"{name.stem}-", suffix=name.suffix, dir=Path.cwd(), delete=False
+    ) as written:
+        written.write(file.content)
+    return written.name

@@ -8,7 +8,7 @@ from bot.turn import Turn
 from bot.whereabouts import placed
 from bot.wording.phrases import sentence_case, where
 from nlp.aspects import ASPECTS
-from nlp.diets import DIETS
+from nlp.diets import ALLERGY, DIETS
 from nlp.question.request import Request
 
 
@@ -26,14 +26,14 @@ def browse(turn: Turn, text: str) -> Reply:
 
 def chosen(turn: Turn, request: Request, name: str) -> Reply:
     if name in DIETS:
-        request = request.with_more_diets(Request(diets=(name,)))
+        request = request.with_more_diets(
+            Request(diets=(name,), strict=(name,) * (name == ALLERGY))
+        )
     return searching.answer(turn, request.but(aspects=(name,) if name in ASPECTS else ()))
 
 
 def _menu(turn: Turn, request: Request, notes: list[str]) -> Reply:
-    request, refusal = placed(turn, request, notes)
-    if refusal:
-        return refusal
+    request = placed(turn, request, notes)
     token = turn.token_for(request)
     labels = {name: sentence_case(kind.label) for name, kind in (DIETS | ASPECTS).items()}
     buttons = [Button.to(label, Verb.TOP, token, name) for name, label in labels.items()]

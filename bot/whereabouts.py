@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bot.reply import Line, Reply, in_rows
+from bot.reply import CannotProceedError, Line, Reply, in_rows
 from bot.turn import Turn
 from bot.wording import phrases
 from index.geography import Position
@@ -14,8 +14,13 @@ from nlp.question.sheet import name_key
 CITIES_OFFERED = 4
 
 
-def placed(turn: Turn, request: Request, notes: Sequence[str] = ()) -> tuple[Request, Reply | None]:
-    """The request with somewhere to look, or else the reply that asks where."""
+def home_cities(turn: Turn) -> tuple[str, ...]:
+    """The diner's home city, if they have one and it is still covered."""
+    return tuple(key for key in turn.profile.cities if key in turn.guide.cities)
+
+
+def placed(turn: Turn, request: Request, notes: Sequence[str] = ()) -> Request:
+    """The request with somewhere to look. Failing that, the diner is asked where."""
     guide, origin = turn.guide, turn.state.origin
     request = request.but(cities=tuple(key for key in request.cities if key in guide.cities))
     covered = guide.covered_cities(origin if request.radius_km else None)
@@ -23,14 +28,15 @@ def placed(turn: Turn, request: Request, notes: Sequence[str] = ()) -> tuple[Req
         text = "Share your location and I'll look nearby, or name a city."
         reply = ask_for_city(turn, request, [*notes, text])
         turn.state.request = request
-        return request, reply
+        raise CannotProceedError(reply)
     if request.radius_km and (covered[0][1] or float("inf")) > request.radius_km + CITY_REACH_KM:
-        return request, ask_for_city(turn, request, [*notes, "I have no data near you."], origin)
+        texts = [*notes, "I have no data near you."]
+        raise CannotProceedError(ask_for_city(turn, request, texts, origin))
     if request.has_place:
-        return request, None
-    if len(covered) == 1:
-        return request.but(cities=(covered[0][0].key,)), None
-    return request, ask_for_city(turn, request, [*notes, "Which city?"])
+        return request
+    if home_cities(turn) or len(covered) == 1:
+        return request.but(cities=home_cities(turn) or (covered[0][0].key,))
+    raise CannotProceedError(ask_for_city(turn, request, [*notes, "Which city?"]))
 
 
 def ask_for_city(
@@ -42,7 +48,7 @@ def ask_for_city(
 ) -> Reply:
     """The request is kept without a place, so that the next message need only name one."""
     request = request.but(cities=(), district=None, radius_km=None)
-    turn.state.shown = []
+    turn.show([])
     lines = [Line(text) for text in (*turn.keep(request), *texts)]
     if not offered:
         covered = turn.guide.covered_cities(near)

@@ -5,13 +5,15 @@ from collections.abc import Collection, Iterator, Sequence
 from hashlib import blake2b
 from typing import Any, NamedTuple
 
-from sqlalchemy import JSON, BigInteger, bindparam, func
+from sqlalchemy import JSON, BigInteger, bindparam, false, func, literal, update
 from sqlalchemy import select as select_columns
 from sqlmodel import Field, SQLModel, col, select
 
 from db.database import Database
 
 Row = dict[str, Any]
+PLACES_PER_QUERY = 5000
+_NOT_WITHDRAWN = {"server_default": false()}
 
 
 def fingerprint(*parts: object) -> int:
@@ -42,6 +44,8 @@ class Place(SQLModel, table=True):
     features: dict[str, bool] = Field(sa_type=JSON)
     # [opens, closes] in minutes from the day's midnight, by weekday; None for an unknown day.
     hours: list[list[list[int]] | None] = Field(sa_type=JSON)
+    # Left out of an import that replaced the rest. The generation being served still needs it.
+    withdrawn: bool = Field(default=False, sa_column_kwargs=_NOT_WITHDRAWN)
 
 
 class Review(SQLModel, table=True):
@@ -60,6 +64,8 @@ class Review(SQLModel, table=True):
     # Of several versions of one review, the one imported last counts.
     imported_at: float
     text: str
+    # Its text is erased, but the row stays, so that no other review ever takes its id.
+    withdrawn: bool = Field(default=False, sa_column_kwargs=_NOT_WITHDRAWN)
 
 
 class ReviewText(NamedTuple):
@@ -80,7 +86,7 @@ class QuotedReview(NamedTuple):
 
 
 _QUOTED = select_columns(*(getattr(Review, name) for name in ("id", *QuotedReview._fields))).where(
-    col(Review.id).in_(bindparam("ids", expanding=True))
+    col(Review.id).in_(bindparam("ids", expanding=True)), ~col(Review.withdrawn)
 )
 
 
@@ -89,60 +95,56 @@ class Catalogue:
         self._database = database
 
     def put_places(self, rows: Sequence[Row]) -> None:
-        self._put(Place, rows, key="id", updated=Place.model_fields.keys() - {"id"})
+        self._database.put(Place, rows)
 
     def put_reviews(self, rows: Sequence[Row]) -> None:
-        updated = ("reviewer", "date", "useful", "funny", "cool", "imported_at")
-        self._put(Review, rows, key="fingerprint", updated=updated)
+        self._database.put(Review, rows, ["fingerprint"], keeping=["place_id"])
 
-    def _put(
-        self, table: type[SQLModel], rows: Sequence[Row], key: str, updated: Collection[str]
-    ) -> None:
-        if not rows:
-            return
-        insert = self._database.upsert(table)
-        changes = {name: insert.excluded[name] for name in updated}
-        # PostgreSQL refuses a statement that changes one row twice.
-        distinct = list({row[key]: row for row in rows}.values())
+    def withdraw_all_but(self, place_ids: Collection[int], imported_at: float) -> None:
+        """Keep these places, and the reviews that were imported at this time."""
+        others = [{"other": place_id} for place_id in self.place_ids().difference(place_ids)]
+        places = update(Place).where(col(Place.id) == bindparam("other"))
+        reviews = update(Review).where(col(Review.imported_at) != imported_at)
         with self._database.connection() as connection:
-            connection.execute(
-                insert.on_conflict_do_update(index_elements=[key], set_=changes), distinct
-            )
+            if others:
+                connection.execute(places.values(withdrawn=True), others)
+            connection.execute(reviews.values(withdrawn=True, text="", reviewer=None))
 
     def count(self, table: type[Place | Review]) -> int:
         with self._database.session() as session:
-            return session.exec(select(func.count()).select_from(table)).one()
+            return session.exec(select(func.count()).where(~col(table.withdrawn))).one()
 
     def place_ids(self) -> set[int]:
         with self._database.session() as session:
-            return set(session.exec(select(Place.id)))
+            return set(session.exec(select(Place.id).where(~col(Place.withdrawn))))
 
     def places(self) -> Sequence[Place]:
+        query = select(Place).where(~col(Place.withdrawn)).order_by(col(Place.id))
         with self._database.session() as session:
-            return session.exec(select(Place).order_by(col(Place.id))).all()
+            return session.exec(query).all()
 
-    def review_counts(self) -> dict[int, int]:
-        query = select(Review.place_id, func.count()).group_by(col(Review.place_id))
-        with self._database.session() as session:
-            return dict(session.exec(query).all())
-
-    def reviews_of(self, place_ids: Sequence[int]) -> list[list[ReviewText]]:
+    def reviews_of(self, place_ids: Sequence[int], texts: bool = True) -> list[list[ReviewText]]:
         """Each place's reviews, in their latest versions."""
-        columns = [getattr(Review, name) for name in ("source_id", *ReviewText._fields)]
-        query = select_columns(*columns).where(col(Review.place_id).in_(place_ids))
+        columns = (getattr(Review, name) for name in ("source_id", *ReviewText._fields[:-1]))
+        query = (
+            select_columns(*columns, col(Review.text) if texts else literal(""))
+            .where(col(Review.place_id).in_(bindparam("ids")), ~col(Review.withdrawn))
+            .order_by(col(Review.imported_at), col(Review.id))
+        )
         latest: dict[int, dict[str, ReviewText]] = {place_id: {} for place_id in place_ids}
         with self._database.connection() as connection:
-            rows = connection.execute(query.order_by(col(Review.imported_at), col(Review.id)))
-            for source_id, *fields in rows:
-                review = ReviewText(*fields)
-                latest[review.place_id][source_id] = review
+            for first in range(0, len(place_ids), PLACES_PER_QUERY):
+                some = {"ids": place_ids[first : first + PLACES_PER_QUERY]}
+                for source_id, *fields in connection.execute(query, some):
+                    review = ReviewText(*fields)
+                    latest[review.place_id][source_id] = review
         return [list(reviews.values()) for reviews in latest.values()]
 
     def spread_of_texts(self, count: int) -> Iterator[str]:
         """About this many texts, evenly drawn, and the same ones each time."""
         step = max(1, self.count(Review) // count)
         drawn = select(Review.id).where(col(Review.fingerprint) % step == 0)
-        query = select(Review.text).where(col(Review.id).in_(drawn))
+        query = select(Review.text).where(col(Review.id).in_(drawn), ~col(Review.withdrawn))
         with self._database.session() as session:
             yield from session.exec(query.order_by(col(Review.fingerprint)))
 

@@ -1,125 +1,137 @@
-"""Diners' own data, which no build can bring back."""
+"""Read and write diners' own data."""
 
 import time
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
+from typing import TypeVar
 
 from sqlalchemy import delete
-from sqlmodel import Field, SQLModel, col, select
+from sqlalchemy import select as select_columns
+from sqlmodel import col, select
 
-from db.catalogue import Place, fingerprint
+from db.catalogue import Row, fingerprint
 from db.database import Database
+from db.diner_tables import (
+    DINER_TABLES,
+    Attendance,
+    Favourite,
+    FavouriteList,
+    OfDiner,
+    PastSearch,
+    Thread,
+)
 
 SEARCHES_KEPT = 100
+DAY_SECONDS = 24 * 3600
+UNDO_SECONDS, GATHERING_SECONDS = 7 * DAY_SECONDS, DAY_SECONDS
+Own = TypeVar("Own", bound=OfDiner)
 
 
-class Favourite(SQLModel, table=True):
-    """Keyed by the source's id, and holding the name, so that it outlives the catalogue's row."""
+class Account:
+    """One diner's rows. Nothing here can reach another's."""
 
-    diner: str = Field(primary_key=True)
-    source: str = Field(primary_key=True)
-    source_id: str = Field(primary_key=True)
-    name: str
-    city: str
-    saved_at: float
+    def __init__(self, database: Database, diner: str) -> None:
+        self._database, self.diner = database, diner
 
-    @property
-    def place_id(self) -> int:
-        return fingerprint(self.source, self.source_id)
-
-
-class Thread(SQLModel, table=True):
-    """Where one diner's conversation in one chat has got to."""
-
-    diner: str = Field(primary_key=True)
-    chat: str = Field(primary_key=True)
-    state: str
-
-
-class PastSearch(SQLModel, table=True):
-    """The request behind a reply's buttons, which have no room for it."""
-
-    __tablename__ = "past_search"
-
-    token: str = Field(primary_key=True)
-    diner: str = Field(index=True)
-    chat: str
-    request: str
-    asked_at: float
-
-
-class Diners:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-
-    def save(self, diner: str, place: Place, city: str) -> bool:
-        """Add a favourite. False if it was one already."""
-        insert = self._database.upsert(Favourite).values(
-            diner=diner,
-            source=place.source,
-            source_id=place.source_id,
-            name=place.name,
-            city=city,
-            saved_at=time.time(),
-        )
-        with self._database.connection() as connection:
-            added = connection.execute(
-                insert.on_conflict_do_nothing().returning(col(Favourite.diner))
-            )
-            return added.first() is not None
-
-    def remove(self, favourite: Favourite) -> None:
-        with self._database.connection() as connection:
-            connection.execute(
-                delete(Favourite).where(
-                    col(Favourite.diner) == favourite.diner,
-                    col(Favourite.source) == favourite.source,
-                    col(Favourite.source_id) == favourite.source_id,
-                )
-            )
-
-    def favourites(self, diner: str) -> Sequence[Favourite]:
-        """Newest first."""
-        query = select(Favourite).where(Favourite.diner == diner)
+    def rows(self, table: type[Own]) -> Sequence[Own]:
         with self._database.session() as session:
-            return session.exec(query.order_by(col(Favourite.saved_at).desc())).all()
+            return session.exec(select(table).where(table.diner == self.diner)).all()
 
-    def state(self, diner: str, chat: str) -> str | None:
-        query = select(Thread.state).where(Thread.diner == diner, Thread.chat == chat)
+    def put(self, row: OfDiner) -> None:
+        self._database.put(type(row), [row.model_dump() | {"diner": self.diner}])
+
+    def drop(self, row: OfDiner) -> None:
+        with self._database.session() as session:
+            session.delete(session.merge(type(row)(**row.model_dump() | {"diner": self.diner})))
+
+    def state(self, chat: str) -> str | None:
+        query = select(Thread.state).where(Thread.diner == self.diner, Thread.chat == chat)
         with self._database.connection() as connection:
             return connection.scalar(query)
 
-    def keep_state(self, diner: str, chat: str, state: str) -> None:
-        insert = self._database.upsert(Thread).values(diner=diner, chat=chat, state=state)
-        with self._database.connection() as connection:
-            connection.execute(
-                insert.on_conflict_do_update(
-                    index_elements=["diner", "chat"], set_={"state": state}
-                )
-            )
-
-    def keep_search(self, diner: str, chat: str, request: str) -> str:
+    def keep_search(self, chat: str, request: str) -> str:
         """Store a request, forget the diner's oldest, and return a token that finds it again."""
         # Asked again, a request keeps its token, so a double tap leaves a message as it was.
-        token = f"t{fingerprint(diner, chat, request):x}"
-        now = time.time()
-        insert = self._database.upsert(PastSearch).values(
-            token=token, diner=diner, chat=chat, request=request, asked_at=now
-        )
+        token = f"t{fingerprint(self.diner, chat, request):x}"
+        search = {"token": token, "diner": self.diner, "chat": chat, "request": request}
         oldest = (
             select(PastSearch.token)
-            .where(PastSearch.diner == diner)
+            .where(PastSearch.diner == self.diner)
             .order_by(col(PastSearch.asked_at).desc())
-            .offset(SEARCHES_KEPT - 1)
+            .offset(SEARCHES_KEPT)
         )
         with self._database.connection() as connection:
+            self._database.put(PastSearch, [search | {"asked_at": time.time()}])
             connection.execute(delete(PastSearch).where(col(PastSearch.token).in_(oldest)))
-            connection.execute(
-                insert.on_conflict_do_update(index_elements=["token"], set_={"asked_at": now})
-            )
         return token
+
+    def everything(self) -> dict[str, list[Row]]:
+        """By table."""
+        with self._database.connection() as connection:
+            return {
+                str(table.__tablename__): [
+                    row._asdict()
+                    for row in connection.execute(
+                        select_columns(table).where(col(table.diner) == self.diner)
+                    )
+                ]
+                for table in DINER_TABLES
+            }
+
+    def forget(self) -> None:
+        with self._database.connection() as connection:
+            for table in DINER_TABLES:
+                connection.execute(delete(table).where(col(table.diner) == self.diner))
+            self._database.scrub_after_commit()
+
+
+class Diners:
+    """The accounts, and the few things that one diner may let others see."""
+
+    def __init__(self, database: Database) -> None:
+        self.database = database
+
+    def account(self, diner: str) -> Account:
+        return Account(self.database, diner)
+
+    def transaction(self) -> AbstractContextManager[object]:
+        return self.database.connection()
 
     def past_search(self, token: str, chat: str) -> str | None:
         """A request, for those in the chat where it was made and nobody else."""
         query = select(PastSearch.request).where(PastSearch.token == token, PastSearch.chat == chat)
-        with self._database.connection() as connection:
+        with self.database.connection() as connection:
             return connection.scalar(query)
+
+    def shared_list(self, token: str) -> tuple[str, list[Favourite]] | None:
+        """Its name, and its places without their owner or notes."""
+        query = select(FavouriteList).where(FavouriteList.share_token == token)
+        with self.database.session() as session:
+            shared = session.exec(query).first()
+        if shared is None:
+            return None
+        public = {"source", "source_id", "name", "city", "saved_at"}
+        return shared.name, [
+            Favourite(diner="", **favourite.model_dump(include=public))
+            for favourite in self.account(shared.diner).rows(Favourite)
+            if shared.id in favourite.list_ids and not favourite.removed_at
+        ]
+
+    def attending(self, gathering: str) -> list[Account]:
+        query = select(Attendance.diner).where(Attendance.gathering == gathering)
+        with self.database.connection() as connection:
+            return list(map(self.account, connection.scalars(query)))
+
+    def disband(self, gathering: str) -> None:
+        with self.database.connection() as connection:
+            connection.execute(delete(Attendance).where(col(Attendance.gathering) == gathering))
+
+    def sweep(self) -> None:
+        """Delete what can no longer be undone, and consent that has run out."""
+        now = time.time()
+        with self.database.connection() as connection:
+            for table in (Favourite, FavouriteList):
+                connection.execute(delete(table).where(col(table.removed_at) < now - UNDO_SECONDS))
+            connection.execute(
+                delete(Attendance).where(col(Attendance.joined_at) < now - GATHERING_SECONDS)
+            )

@@ -3,3 +3,7 @@
 
 class DataError(Exception):
     """A file, database or index is missing or unusable. The message names the cause."""
+
+
+class UnknownError(DataError):
+    """What was asked for by name is not in the corpus."""

@@ -4,7 +4,7 @@ import datetime as dt
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from sqlalchemy import JSON, BigInteger, delete, insert
+from sqlalchemy import JSON, BigInteger, delete, insert, literal
 from sqlalchemy import select as select_columns
 from sqlmodel import Field, SQLModel, col, select
 
@@ -104,16 +104,22 @@ class PlaceAspect(OfPlace, table=True):
 
 
 class ReviewerTaste(Derived, table=True):
-    """Recommendations for a reviewer of the corpus, best first."""
+    """A reviewer of the corpus, in one region where they have rated places."""
 
     __tablename__ = "reviewer_taste"
 
     reviewer: str = Field(primary_key=True)
+    region: int = Field(primary_key=True)
     star_bias: float
+    star_factors: list[float] = Field(sa_type=JSON)
+    # Pairs of a place's id and their stars for it.
+    rated: list[tuple[int, float]] = Field(sa_type=JSON)
+    # Recommendations, best first.
     place_ids: list[int] = Field(sa_type=JSON)
 
 
-TABLES = (PlaceSummary, SentenceDiet, ReviewDiet, PlaceDiet, PlaceAspect, ReviewerTaste)
+PLACE_TABLES = (PlaceSummary, SentenceDiet, ReviewDiet, PlaceDiet, PlaceAspect)
+TABLES = (*PLACE_TABLES, ReviewerTaste)
 _CURRENT = select(Generation.number, Generation.folder).order_by(col(Generation.number).desc())
 
 
@@ -147,6 +153,16 @@ class Scores:
                 with self._database.connection() as connection:
                     connection.execute(insert(table).values(**shared), list(rows))
 
+    def carry_over(self, tables: Sequence[Any], old: tuple[int, int], new: tuple[int, int]) -> None:
+        """Copy a region's rows from one (generation, region) to another."""
+        changes = {"generation": literal(new[0]), "region": literal(new[1])}
+        for table in tables:
+            columns = table.__table__.columns
+            rows = select_columns(*(changes.get(column.name, column) for column in columns))
+            rows = rows.where(table.generation == old[0], table.region == old[1])
+            with self._database.connection() as connection:
+                connection.execute(insert(table).from_select(columns.keys(), rows))
+
     def publish(self, number: int, folder: str) -> None:
         """Make a generation current.
 
@@ -177,6 +193,10 @@ class Scores:
         with self._database.connection() as connection:
             return connection.execute(query).all()
 
-    def taste_of(self, generation: int, reviewer: str) -> ReviewerTaste | None:
+    def tastes_of(self, generation: int, reviewer: str) -> list[ReviewerTaste]:
+        """The region where they have rated most comes first."""
+        query = select(ReviewerTaste).where(
+            ReviewerTaste.generation == generation, ReviewerTaste.reviewer == reviewer
+        )
         with self._database.session() as session:
-            return session.get(ReviewerTaste, {"generation": generation, "reviewer": reviewer})
+            return sorted(session.exec(query), key=lambda row: (-len(row.rated), row.region))

@@ -70,6 +70,7 @@ def place_row(record: Row, source: str) -> Row:
         "categories": categories,
         "features": dict(_features(attributes)),
         "hours": _hours(record.get("hours")),
+        "withdrawn": False,
     }
 
 
@@ -96,6 +97,7 @@ def review_row(record: Row, source: str) -> Row:
         "useful": _count(votes, "useful"),
         "funny": _count(votes, "funny"),
         "cool": _count(votes, "cool"),
+        "withdrawn": False,
     }
 
 

@@ -3,89 +3,167 @@
 import os
 import secrets
 import shutil
-from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
+from importlib.metadata import version
 from pathlib import Path
 
+import numpy as np
 from filelock import FileLock, Timeout
 from tqdm import tqdm
 
-from db.catalogue import Place
+from db.catalogue import Place, ReviewText, fingerprint
 from db.errors import DataError
-from db.scores import ReviewerTaste
+from db.scores import PLACE_TABLES, Derived, ReviewerTaste
 from index.embedding import make_embedding
 from index.gazetteer import Gazetteer
 from index.home import Corpus
-from index.manifest import Manifest, region_folder
-from index.region_build import Gathered, RegionBuild
-from index.regions import group_places
+from index.manifest import Manifest, RegionFiles, checksum, taste_file
+from index.ratings import Ratings
+from index.region_build import Gathered, RegionJob
+from index.regions import group_places, members_by_region
+from index.taste import Tuning
 from index.taste_training import train_taste
 from index.vocabulary import vocabulary_of
-from nlp.resources import DEFAULT_ENCODER
+from index.workers import ThisMachine, Workers
+from nlp.resources import DATA, DEFAULT_ENCODER, WEIGHTS
+
+Members = Sequence[tuple[Place, str]]
 
 
 def build(
-    corpus: Corpus, encoder: str | None = None, full: bool = False, quiet: bool = False
-) -> Manifest:
-    """`full` fits the token table afresh, as does a change of encoder."""
+    corpus: Corpus,
+    encoder: str | None = None,
+    full: bool = False,
+    quiet: bool = False,
+    workers: Workers | None = None,
+) -> tuple[Manifest, int]:
+    """What was published, and how many of its regions had to be read.
+
+    `full` fits the token table afresh, as does a change of encoder, and so reads them all.
+    """
     corpus.folder.mkdir(parents=True, exist_ok=True)
     try:
         with FileLock(corpus.folder / "build.lock", timeout=0):
             try:
-                return _build(corpus, encoder, full, quiet)
+                # What a killed build left may be what fills the disk.
+                _remove_unpublished(corpus)
+                return _Build(corpus, workers or ThisMachine(), quiet).run(encoder, full)
             finally:
                 _remove_unpublished(corpus)
     except Timeout:
         raise DataError(f"Another build is running in {corpus.folder}.") from None
 
 
-def _build(corpus: Corpus, encoder: str | None, full: bool, quiet: bool) -> Manifest:
-    places = corpus.catalogue.places()
-    if not places:
-        raise DataError("There is nothing to build. Run `goodfork import PATH` first.")
-    last = _last_manifest(corpus)
-    encoder = encoder or (last.encoder if last else DEFAULT_ENCODER)
-    if last and last.encoder == encoder and not full:
-        embedding = corpus.folder / last.embedding
-    else:
-        embedding = _new_folder(corpus, "embedding")
-        track = partial(tqdm, desc="Distilling the encoder", unit="step", disable=quiet)
-        make_embedding(corpus.catalogue, encoder, embedding, track)
+class _Build:
+    def __init__(self, corpus: Corpus, workers: Workers, quiet: bool) -> None:
+        self._corpus, self._workers, self._quiet = corpus, workers, quiet
+        self._last, self._tuning = _last_manifest(corpus), Tuning.load(corpus.folder)
+        self._trained_with = f"{workers.name}: {self._tuning}"
+        self._number = corpus.scores.next_number()
+        self._folder = _new_folder(corpus, "generation")
 
-    number, folder = corpus.scores.next_number(), _new_folder(corpus, "generation")
-    gazetteer = Gazetteer()
-    cities = group_places(places, gazetteer)
-    regions: defaultdict[int, list[tuple[Place, str]]] = defaultdict(list)
-    for city, members in cities.items():
-        regions[city.region] += [(place, city.key) for place in members]
-    gathered, counts = Gathered(), corpus.catalogue.review_counts()
-    total = sum(counts.values())
-    with tqdm(desc="Reading", total=total, unit=" reviews", smoothing=0, disable=quiet) as progress:
-        for region, region_members in regions.items():
-            region_build = RegionBuild(region_members, embedding, gathered)
-            region_build.read(corpus.catalogue, counts, progress.update)
-            rows = region_build.save(region_folder(folder, region))
-            corpus.scores.add(rows, generation=number, region=region)
+    def run(self, encoder: str | None, full: bool) -> tuple[Manifest, int]:
+        corpus, places = self._corpus, self._corpus.catalogue.places()
+        if not places:
+            raise DataError("There is nothing to build. Run `goodfork import PATH` first.")
+        encoder = encoder or (self._last.encoder if self._last else DEFAULT_ENCODER)
+        embedding, gazetteer = self._embedding(encoder, full), Gazetteer()
+        cities = group_places(places, gazetteer)
+        regions, read = self._regions(members_by_region(cities), embedding)
+        gathered = Gathered.from_regions(corpus.folder / files.folder for files in regions.values())
+        vocabulary_of(cities, gathered, gazetteer, embedding).save(self._folder)
+        manifest = Manifest(
+            encoder=encoder,
+            embedding=embedding.name,
+            cities=tuple(cities),
+            reviews=gathered.reviews,
+            sentences=gathered.sentences,
+            newest_review=gathered.newest,
+            regions=regions,
+            trained_with=self._trained_with,
+        )
+        manifest.save(self._folder)
+        _flush([self._folder, *(corpus.folder / name for name in manifest.folders)])
+        corpus.scores.publish(self._number, self._folder.name)
+        return manifest, read
 
-    closed = [place.is_open is False for place in places]
-    taste, tastes = train_taste(gathered.ratings, [place.id for place in places], closed)
-    taste.save(folder)
-    corpus.scores.add({ReviewerTaste: tastes}, generation=number)
-    vocabulary_of(cities, gathered, gazetteer, embedding).save(folder)
-    manifest = Manifest(
-        encoder=encoder,
-        embedding=embedding.name,
-        cities=tuple(cities),
-        reviews=gathered.reviews,
-        sentences=gathered.sentences,
-        newest_review=gathered.newest,
+    def _embedding(self, encoder: str, full: bool) -> Path:
+        if self._last and self._last.encoder == encoder and not full:
+            return self._corpus.folder / self._last.embedding
+        folder = _new_folder(self._corpus, "embedding")
+        track = partial(tqdm, desc="Distilling the encoder", unit="step", disable=self._quiet)
+        make_embedding(self._corpus.catalogue, encoder, folder, track)
+        return folder
+
+    def _regions(
+        self, regions: Mapping[int, Members], embedding: Path
+    ) -> tuple[dict[int, RegionFiles], int]:
+        corpus, files, jobs = self._corpus, {}, {}
+        readers = fingerprint(
+            version("goodfork"), checksum(DATA), checksum(WEIGHTS), embedding.name
+        )
+        for region, members in regions.items():
+            reviews = corpus.catalogue.reviews_of([place.id for place, _ in members], texts=False)
+            inputs = fingerprint(readers, *map(_inputs_of_place, members, reviews))
+            before = self._unchanged(inputs)
+            if self._last and before is not None:
+                files[region] = self._last.regions[before]
+                self._carry_over(PLACE_TABLES, before, region)
+            else:
+                folder, counts = _new_folder(corpus, "region"), list(map(len, reviews))
+                jobs[region, inputs] = RegionJob(
+                    corpus.catalogue, members, counts, embedding, folder
+                )
+            self._taste(region, [place for place, _ in members], reviews, before)
+        total = sum(sum(job.review_counts) for job in jobs.values())
+        with tqdm(
+            desc="Reading", total=total, unit=" reviews", smoothing=0, disable=self._quiet
+        ) as progress:
+            built = self._workers.build_regions(list(jobs.values()), progress.update)
+            for ((region, inputs), job), rows in zip(jobs.items(), built, strict=True):
+                corpus.scores.add(rows, generation=self._number, region=region)
+                files[region] = RegionFiles(
+                    folder=job.folder.name, inputs=inputs, checksum=checksum(job.folder)
+                )
+        return files, len(jobs)
+
+    def _unchanged(self, inputs: int) -> int | None:
+        """The number that a region had in the last generation, if its files can serve again."""
+        for number, files in self._last.regions.items() if self._last else ():
+            if files.inputs == inputs and files.are_intact(self._corpus.folder):
+                return number
+        return None
+
+    def _taste(
+        self,
+        region: int,
+        places: Sequence[Place],
+        reviews: Sequence[Sequence[ReviewText]],
+        before: int | None,
+    ) -> None:
+        corpus, file = self._corpus, taste_file(self._folder, region)
+        if self._last and before is not None and self._last.trained_with == self._trained_with:
+            shutil.copyfile(taste_file(corpus.folder / corpus.scores.folders()[0], before), file)
+            self._carry_over([ReviewerTaste], before, region)
+            return
+        ratings = Ratings.of([place.id for place in places], reviews)
+        fit = train_taste(ratings, self._tuning, self._workers.factorise)
+        fit.taste.save(file)
+        rows = list(fit.rows(np.array([place.is_open is False for place in places])))
+        corpus.scores.add({ReviewerTaste: rows}, generation=self._number, region=region)
+
+    def _carry_over(self, tables: Sequence[type[Derived]], before: int, region: int) -> None:
+        self._corpus.scores.carry_over(tables, (self._number - 1, before), (self._number, region))
+
+
+def _inputs_of_place(member: tuple[Place, str], reviews: Sequence[ReviewText]) -> int:
+    # A review's id stands for its text, which never changes.
+    place, city = member
+    return fingerprint(
+        *(getattr(place, name) for name in Place.model_fields), city, sorted(reviews)
     )
-    manifest.save(folder)
-    _flush([embedding, folder])
-    corpus.scores.publish(number, folder.name)
-    return manifest
 
 
 def _last_manifest(corpus: Corpus) -> Manifest | None:
@@ -113,8 +191,8 @@ def _remove_unpublished(corpus: Corpus) -> None:
     in_use = set(corpus.scores.folders())
     for name in list(in_use):
         with suppress(DataError):
-            in_use.add(Manifest.load(corpus.folder / name).embedding)
-    for pattern in ("generation-*", "embedding-*"):
+            in_use |= Manifest.load(corpus.folder / name).folders
+    for pattern in ("generation-*", "embedding-*", "region-*"):
         for folder in corpus.folder.glob(pattern):
             if folder.name not in in_use:
                 shutil.rmtree(folder, ignore_errors=True)

@@ -21,6 +21,8 @@ class NeedColumns:
     bad: Integers
     incidents: Integers
     listed: Flags
+    # The reviewers who name a precaution in a good report.
+    careful: Integers
     # NaN without evidence.
     score: Floats
     # The sentences of good reports, with the position of each one's place.
@@ -74,19 +76,21 @@ class DietReports:
             values[at] = [getattr(row, field) for row in rows]
             return values
 
-        support = [
-            sentence
+        backing = [
+            (sentence, review)
             for diet, good in self._good.items()
             if bearing_on(need, diet, Stance.GOOD, False, [need])
             for sentence, review in good
             if diet == need or _bearing(need, review)
         ]
-        support.sort(key=lambda sentence: sentence.sentence)
+        support = sorted((sentence for sentence, _ in backing), key=lambda found: found.sentence)
+        careful = {r.voice: self._positions[r.place_id] for _, r in backing if r.precautions}
         return NeedColumns(
             good=column("good", 0),
             bad=column("bad", 0),
             incidents=column("incidents", 0),
             listed=column("listed", False),
+            careful=np.bincount(np.fromiter(careful.values(), int), None, len(self._positions)),
             score=column("score", np.nan),
             support=support,
             support_numbers=np.array([sentence.sentence for sentence in support], np.int32),

@@ -10,10 +10,11 @@ from zoneinfo import ZoneInfo
 
 import numpy as np
 
+from db.catalogue import Place
 from db.errors import DataError
 from index.geography import Position, kilometres
 from index.home import Corpus
-from index.manifest import City, Manifest, damaged, region_folder
+from index.manifest import City, Manifest, damaged, taste_file
 from index.region import Region
 from index.taste import Taste
 from nlp.onnx_model import FLOAT, OnnxModel
@@ -45,9 +46,11 @@ class Guide:
 
     def region(self, number: int) -> Region:
         if number not in self._regions:
-            folder, scores = region_folder(self._folder, number), self.corpus.scores
+            folder = self.corpus.folder / self.manifest.regions[number].folder
+            scores = self.corpus.scores
+            taste = self._loaded(lambda: Taste.load(taste_file(self._folder, number)))
             self._regions[number] = self._loaded(
-                lambda: Region(folder, scores, self.generation, number, self._names)
+                lambda: Region(folder, scores, self.generation, number, self._names, taste)
             )
         return self._regions[number]
 
@@ -59,6 +62,10 @@ class Guide:
         """The region and position of a place that this generation has."""
         region = self.region(self.cities[self._city_keys[place_id]].region)
         return region, region.positions[place_id]
+
+    def place(self, place_id: int) -> Place:
+        region, position = self.find(place_id)
+        return region.places[position]
 
     def covered_cities(self, near: Position | None = None) -> list[tuple[City, float | None]]:
         """Nearest first, with the kilometres to each; or else largest first."""
@@ -81,10 +88,6 @@ class Guide:
         return bool(dining.max() > other.max())
 
     @cached_property
-    def taste(self) -> Taste:
-        return self._loaded(lambda: Taste.load(self._folder))
-
-    @cached_property
     def _encoder(self) -> OnnxModel:
         folder = self.corpus.folder / self.manifest.embedding
         try:
@@ -102,7 +105,7 @@ class Guide:
         try:
             return load()
         except (OSError, ValueError, EOFError, RuntimeError, BadZipFile) as error:
-            raise damaged(self._folder) from error
+            raise damaged(self.corpus.folder) from error
 
 
 class Guides:

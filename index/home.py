@@ -1,11 +1,13 @@
 """The data folder, and the corpora in it."""
 
+import stat
 from dataclasses import dataclass
 from pathlib import Path
 
 from db.catalogue import Catalogue
 from db.database import Database
 from db.diners import Diners
+from db.errors import DataError
 from db.scores import Scores
 from db.yelp import SOURCE
 
@@ -35,11 +37,20 @@ class Corpus:
 
 class Home:
     def __init__(self, folder: Path, database_url: str | None = None) -> None:
-        # Diets are health and religious data.
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        _make_private(folder)
         self.folder = folder
         database = (
             Database(database_url) if database_url else Database.in_file(folder / "goodfork.db")
         )
         self.imported = Corpus(database, folder / "index")
         self.diners = Diners(database)
+
+
+def _make_private(folder: Path) -> None:
+    """Diets are health and religious data."""
+    folder.mkdir(mode=stat.S_IRWXU, parents=True, exist_ok=True)
+    mode = folder.stat().st_mode
+    if mode & stat.S_ISVTX:
+        raise DataError(f"{folder} is shared with other users. Give goodfork a folder of its own.")
+    if mode & (stat.S_IRWXG | stat.S_IRWXO):
+        folder.chmod(stat.S_IRWXU)

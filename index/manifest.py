@@ -1,13 +1,14 @@
 """What a generation says about itself."""
 
 import datetime as dt
+import zlib
 from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
 
 from db.errors import DataError
 
-FORMAT = 1
+FORMAT = 2
 _FILE = "manifest.json"
 
 
@@ -28,6 +29,18 @@ class City(BaseModel, frozen=True):
         return f"{self.name}, {self.state}" if self.state else self.name
 
 
+class RegionFiles(BaseModel, frozen=True):
+    """A region's folder serves one generation after another, until its inputs change."""
+
+    folder: str
+    # Fingerprints of all that went into it, and of its files.
+    inputs: int
+    checksum: int
+
+    def are_intact(self, parent: Path) -> bool:
+        return checksum(parent / self.folder) == self.checksum
+
+
 class Manifest(BaseModel, frozen=True):
     format: int = FORMAT
     encoder: str
@@ -37,6 +50,13 @@ class Manifest(BaseModel, frozen=True):
     reviews: int
     sentences: int
     newest_review: dt.date | None
+    regions: dict[int, RegionFiles] = {}
+    # How the taste models were trained.
+    trained_with: str = ""
+
+    @property
+    def folders(self) -> set[str]:
+        return {self.embedding, *(files.folder for files in self.regions.values())}
 
     def save(self, folder: Path) -> None:
         (folder / _FILE).write_text(self.model_dump_json(), "utf-8")
@@ -52,8 +72,18 @@ class Manifest(BaseModel, frozen=True):
         return manifest
 
 
-def region_folder(generation: Path, region: int) -> Path:
-    return generation / f"region-{region}"
+def taste_file(generation: Path, region: int) -> Path:
+    return generation / f"taste-{region}.npz"
+
+
+def checksum(folder: Path) -> int:
+    """Of all the files in the folder and below it."""
+    total = 0
+    for path in sorted(filter(Path.is_file, folder.rglob("*"))):
+        with path.open("rb") as file:
+            while block := file.read(2**20):
+                total = zlib.crc32(block, total)
+    return total
 
 
 def damaged(folder: Path) -> DataError:

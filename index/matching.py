@@ -11,10 +11,9 @@ from index.food_match import FoodMatch
 from index.geography import Position, kilometres
 from index.guide import Guide
 from index.keywords import is_among
-from index.needs import needs_of
 from index.region import Region
 from nlp.question.request import Request, When
-from nlp.words import Flags, Floats
+from nlp.words import Flags, Floats, Integers
 
 PLACE = "place"
 
@@ -40,7 +39,7 @@ class Matching:
         """With `only`, the one place at that position is looked at, wherever it is."""
         self.guide, self.region, self.request = guide, region, request
         self._origin, self._only = origin, only
-        self.needs, self.foods = needs_of(request), FoodMatch(region, request)
+        self.needs, self.foods = request.needs, FoodMatch(region, request)
 
     @cached_property
     def limits(self) -> list[Limit]:
@@ -72,6 +71,25 @@ class Matching:
         )
         return confirmed
 
+    @cached_property
+    def harmed(self) -> Flags:
+        """Whether anyone reports an incident that bears on a strict need."""
+        strict = filter(self.request.is_strict, self.needs)
+        incidents = (self.region.diets.columns(need).incidents > 0 for need in strict)
+        harmed: Flags = np.logical_or.reduce([self.region.flags([]), *incidents])
+        return harmed
+
+    @cached_property
+    def tiers(self) -> Integers:
+        """No score lifts a place above one of a lower tier."""
+        return 2 * self.harmed + ~self.confirmed
+
+    @property
+    def meets_every_need(self) -> Flags:
+        doubts = (limit.unknown for limit in self.limits if limit.unknown is not None)
+        meets: Flags = ~np.logical_or.reduce([self.tiers > 0, *doubts])
+        return meets
+
     def _limits(self) -> Iterator[Limit]:
         region, request = self.region, self.request
         if self._only is not None:
@@ -85,6 +103,8 @@ class Matching:
         if self.needs:
             columns = map(region.diets.columns, self.needs)
             yield Limit("diets", ~np.logical_or.reduce([column.mostly_bad for column in columns]))
+        if request.only_held_back:
+            yield Limit(PLACE, self.harmed)
         if request.cuisines:
             yield Limit("cuisines", self.foods.of_the_cuisines)
         if request.dishes:

@@ -4,7 +4,6 @@ from collections.abc import Collection
 from enum import IntEnum
 
 from nlp.diets import ALLERGENS, ALLERGY, DIET_AVOIDING, DIETS, Stance
-from nlp.question.request import Request
 
 NEEDS = (*DIETS, *ALLERGENS)
 
@@ -46,12 +45,6 @@ def _shares_harm(need: str, diet: str, allergens: Collection[str]) -> bool:
 
 def need_label(need: str) -> str:
     return DIETS[need].label if need in DIETS else f"{need.replace('_', ' ')} allergy"
-
-
-def needs_of(request: Request) -> tuple[str, ...]:
-    """Where allergens are named, they take the place of allergies in general."""
-    diets = (diet for diet in request.diets if diet != ALLERGY or not request.allergens)
-    return (*diets, *request.allergens)
 
 
 def related_needs(need: str) -> tuple[str, ...]:

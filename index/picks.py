@@ -105,6 +105,7 @@ def pick_at(
             for limit in matching.limits
             if limit.unknown is not None and limit.unknown[position]
         ),
+        held_back=bool(matching.harmed[position]),
         distance_km=None if matching.distances is None else float(matching.distances[position]),
     )
 

@@ -5,7 +5,6 @@ import numpy as np
 from index import quoting
 from index.guide import Guide
 from index.matching import Matching
-from index.needs import needs_of
 from index.picks import pick_at, quoted
 from index.quoting import Span
 from index.ranking import SENTENCES_PER_PLACE
@@ -25,7 +24,7 @@ def look_at(guide: Guide, place_id: int, request: Request, every_diet: bool = Fa
     """A place as it stands for a request, whether or not it meets it."""
     region, position = guide.find(place_id)
     others = (diet for diet in DIETS if not np.isnan(region.diets.columns(diet).score[position]))
-    needs = list(dict.fromkeys([*needs_of(request), *(others if every_diet else ())]))
+    needs = list(dict.fromkeys([*request.needs, *(others if every_diet else ())]))
     closest = None
     if request.topic:
         topic = guide.embed(request.topic)

@@ -28,6 +28,8 @@ ASPECT, ASPECT_ALONE = 0.8, 2.0
 DIET, DIET_FOR_THE_DISH, RELATED_DIET, INCIDENT = 2.0, 1.2, 0.7, -1.0
 # For each need that is confirmed, which orders the places that lack evidence on another.
 CONFIRMED = 2.0
+# For a strict need, on top of what they add to its score.
+PRECAUTIONS = 1.0
 DISH_PRAISE, CATEGORY = 0.5, 0.7
 # For a limit that the data cannot check, and for each word of the reviews that speaks for it.
 UNKNOWN, MENTIONED = -1.5, 0.5
@@ -46,14 +48,13 @@ class Ranking:
     scores: Floats
     # For shortlisted places: the similarities and numbers of the sentences closest to the topic.
     closest: dict[int, tuple[Floats, Integers]] = field(default_factory=dict)
-    # When ranked by taste: the favourite that speaks most for each place.
-    because: dict[int, str] = field(default_factory=dict)
 
 
-def rank(matching: Matching, topic: Floats | None) -> Ranking:
+def rank(matching: Matching, topic: Floats | None, boost: Floats) -> Ranking:
+    """`boost` is added to the merit of each place of the region."""
     region, request = matching.region, matching.request
     positions = np.flatnonzero(matching.allowed())
-    scores = _merit(matching)[positions]
+    scores = (_merit(matching) + boost)[positions]
     if topic is None or not len(positions):
         return Ranking(positions, scores)
 
@@ -62,7 +63,7 @@ def rank(matching: Matching, topic: Floats | None) -> Ranking:
     relevance += standardised(_keyword_rates(region, positions, request.topic))
     scores += weight * relevance
 
-    shortlist = np.lexsort((-scores, ~matching.confirmed[positions]))[:SHORTLIST]
+    shortlist = np.lexsort((-scores, matching.tiers[positions]))[:SHORTLIST]
     similarities, numbers = region.vectors.closest(topic, positions[shortlist], SENTENCES_PER_PLACE)
     # A much-reviewed place has a few close sentences by chance, so it must show more of them.
     lengths = np.diff(region.starts)[positions[shortlist]]
@@ -120,6 +121,7 @@ def _merit(matching: Matching) -> Floats:
         columns = region.diets.columns(need)
         merit += DIET * np.nan_to_num(logit(columns.score)) + INCIDENT * (columns.incidents > 0)
         merit += CONFIRMED * support.confirmed
+        merit += PRECAUTIONS * np.log1p(columns.careful) * request.is_strict(need)
         merit += DIET_FOR_THE_DISH * np.log1p(support.exact) * bool(request.dishes)
         for related in related_needs(need):
             merit += RELATED_DIET * np.nan_to_num(logit(region.diets.columns(related).score))

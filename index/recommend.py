@@ -1,48 +1,84 @@
-"""Recommend places: to a diner from their favourites, and to a reviewer from the stored lists."""
+"""Recommend places to a reviewer of the corpus."""
 
-from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
 from db.catalogue import Place, fingerprint
-from db.errors import DataError
+from db.errors import UnknownError
 from index.guide import Guide
-from index.matching import Matching
-from index.ranking import Ranking
-from index.region import standardised
-
-# Against a place's own merit. Reviews' wording speaks for places that few people have rated.
-RATINGS, WORDING = 1.0, 0.7
+from index.history import History, Opinion
+from index.search import search
+from nlp.question.request import Food, Request
 
 
-def by_taste(matching: Matching, ranking: Ranking, favourites: Mapping[int, str]) -> Ranking:
-    """Raise the places that are like the favourites (names by id), and leave those out."""
-    guide, region, liked = matching.guide, matching.region, list(favourites)
-    homes = [guide.find(place_id) for place_id in liked]
-    brands = {home.brands[position] for home, position in homes}
-    is_new = np.array([region.brands[n] not in brands for n in ranking.positions], bool)
-    positions = ranking.positions[is_new]
-    appeal = guide.taste.appeal(liked, [region.places[n].id for n in positions])
-    alike = (
-        np.array([home.place_vectors[n] for home, n in homes]) @ region.place_vectors[positions].T
-    )
-    taste = RATINGS * standardised(appeal.sum(axis=0)) + WORDING * standardised(alike.sum(axis=0))
-    pulls = (standardised(appeal.ravel()) + standardised(alike.ravel())).reshape(appeal.shape)
-    reasons = (favourites[liked[n]] for n in pulls.argmax(axis=0).tolist())
-    because = dict(zip(positions.tolist(), reasons, strict=True))
-    return Ranking(positions, ranking.scores[is_new] + taste, ranking.closest, because)
+class Reviewer:
+    def __init__(self, guide: Guide, name: str) -> None:
+        self._guide, self._tastes = guide, guide.corpus.scores.tastes_of(guide.generation, name)
+        if not self._tastes:
+            raise UnknownError(f"No reviewer with the id {name!r} has rated a place in the corpus.")
+
+    def rated(self) -> list[tuple[Place, float]]:
+        """Best first."""
+        rated = [(self._guide.place(n), stars) for row in self._tastes for n, stars in row.rated]
+        return sorted(rated, key=lambda pair: -pair[1])
+
+    def recommended(self, limit: int, city: str = "", category: str = "") -> list[Place]:
+        """Their stored list. Where too little of it fits, they are folded in as a diner is."""
+        guide, wanted = self._guide, _Filter.of(self._guide, city, category, self._tastes[0].region)
+        stored = (guide.place(n) for row in self._tastes for n in row.place_ids)
+        places = {place.id: place for place in stored if wanted.admits(guide, place)}
+        if len(places) < limit:
+            opinions = (Opinion(place.id, place.name, stars=stars) for place, stars in self.rated())
+            found = search(guide, wanted.request, limit=limit, histories=[History(tuple(opinions))])
+            places |= {pick.place.id: pick.place for pick in found.picks}
+        return list(places.values())[:limit]
+
+    def expected_stars(self, source_id: str) -> float | None:
+        """None for a place that the corpus lacks."""
+        place_id = fingerprint(self._guide.corpus.source, source_id)
+        if not self._guide.city_of(place_id):
+            return None
+        region, position = self._guide.find(place_id)
+        for row in self._tastes:
+            if row.region == region.number:
+                return region.taste.stars(position, row.star_bias, np.array(row.star_factors))
+        return region.taste.stars(position, self._tastes[0].star_bias)
 
 
-def for_reviewer(
-    guide: Guide, reviewer: str, limit: int, predict: Sequence[str] = ()
-) -> tuple[list[Place], dict[str, float | None]]:
-    """The reviewer's stored list, and the stars that they would give each place in `predict`."""
-    taste = guide.corpus.scores.taste_of(guide.generation, reviewer)
-    if taste is None:
-        raise DataError(f"No reviewer with the id {reviewer!r} has rated a place in the corpus.")
-    places = [region.places[n] for region, n in map(guide.find, taste.place_ids[:limit])]
-    ids = {source_id: fingerprint(guide.corpus.source, source_id) for source_id in predict}
-    return places, {
-        source_id: guide.taste.stars(taste.star_bias, place_id) if guide.city_of(place_id) else None
-        for source_id, place_id in ids.items()
-    }
+@dataclass(frozen=True, slots=True)
+class _Filter:
+    cities: tuple[str, ...]
+    category: Food | None
+
+    @classmethod
+    def of(cls, guide: Guide, city: str, category: str, home_region: int) -> "_Filter":
+        if city:
+            cities = [
+                key for keys in guide.parser.parse(f"in {city}").locations.cities for key in keys
+            ]
+        else:
+            cities = [key for key, found in guide.cities.items() if found.region == home_region]
+        if not cities:
+            raise UnknownError(f"The corpus has no city called {city!r}.")
+        if not category:
+            return cls(tuple(cities), None)
+        regions = map(guide.region, {guide.cities[key].region for key in cities})
+        known = (name for region in regions for name in region.categories)
+        names = [name for name in known if name.casefold() == category.strip().casefold()]
+        names = names or [
+            n for f in guide.parser.parse(category).request.cuisines for n in f.categories
+        ]
+        if not names:
+            raise UnknownError(f"No place there has the category {category!r}.")
+        return cls(tuple(cities), Food(label=category, terms=(), categories=tuple(names)))
+
+    def admits(self, guide: Guide, place: Place) -> bool:
+        city = guide.city_of(place.id)
+        fits = not self.category or not set(self.category.categories).isdisjoint(place.categories)
+        return fits and city is not None and city.key in self.cities
+
+    @property
+    def request(self) -> Request:
+        cuisines = (self.category,) if self.category else ()
+        return Request(cities=self.cities, cuisines=cuisines, for_me=True)

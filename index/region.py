@@ -15,6 +15,7 @@ from index.hours import OpeningHours
 from index.keywords import KeywordIndex
 from index.results import AspectScore
 from index.sentence_facts import PLACES, SENTENCES
+from index.taste import Taste
 from index.vectors import VectorIndex
 from nlp.aspects import ASPECTS
 from nlp.resources import settings
@@ -29,9 +30,15 @@ class Region:
     """Places are known by their positions here, and each one's sentences are numbered in a run."""
 
     def __init__(
-        self, folder: Path, scores: Scores, generation: int, number: int, names: dict[int, str]
+        self,
+        folder: Path,
+        scores: Scores,
+        generation: int,
+        number: int,
+        names: dict[int, str],
+        taste: Taste,
     ) -> None:
-        self.number = number
+        self.number, self.taste = number, taste
         self.vectors, self.keywords = VectorIndex(folder), KeywordIndex(folder)
         self.sentences = np.asarray(np.load(folder / SENTENCES, mmap_mode="r"))
         with np.load(folder / PLACES) as saved:
@@ -39,6 +46,8 @@ class Region:
             self.place_vectors: Floats = saved["vectors"].astype(np.float32)
 
         self.places = scores.places(generation, number)
+        if not len(self.places) == len(self.place_vectors) == len(taste.factors):
+            raise ValueError("The files do not match the database.")
         self.positions = {place.id: position for position, place in enumerate(self.places)}
         summaries = scores.of_region(PlaceSummary, generation, number)
         self.summaries: list[PlaceSummary] = sorted(summaries, key=lambda row: row.position)
@@ -62,10 +71,15 @@ class Region:
         self.held_reviews = np.array([row.reviews for row in self.summaries])
         self._in_city = _positions_by([row.city] for row in self.summaries)
         self._in_category = _positions_by(place.categories for place in self.places)
+        self._of_brand = _positions_by([brand] for brand in self.brands)
         self._features: dict[str, Floats] = {}
 
     def __len__(self) -> int:
         return len(self.places)
+
+    @property
+    def categories(self) -> Collection[str]:
+        return self._in_category.keys()
 
     def flags(self, positions: Iterable[int]) -> Flags:
         flags = np.zeros(len(self), bool)
@@ -77,6 +91,9 @@ class Region:
 
     def in_categories(self, categories: Collection[str]) -> Flags:
         return self.flags(n for name in categories for n in self._in_category.get(name, ()))
+
+    def of_brands(self, brands: Collection[str]) -> Flags:
+        return self.flags(n for brand in brands if brand for n in self._of_brand.get(brand, ()))
 
     def in_district(self, district: str) -> Flags:
         return self.flags(self._in_district.get(district, ()))

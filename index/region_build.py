@@ -2,14 +2,15 @@
 
 import datetime as dt
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean
 from typing import Any
 
 import numpy as np
-from joblib import Parallel, cpu_count, delayed
+from joblib import Parallel, delayed
+from pydantic import BaseModel
 
 from db.catalogue import Catalogue, Place, ReviewText, Row
 from db.scores import Derived, PlaceAspect, PlaceDiet, PlaceSummary, ReviewDiet, SentenceDiet
@@ -29,24 +30,65 @@ DISHES_PER_PLACE = 12
 PRIOR_SENTENCES = 20
 
 
-@dataclass(slots=True)
-class Gathered:
-    """What the regions hand on to the steps that span the whole corpus."""
+Tables = dict[type[Derived], list[Row]]
+_GATHERED = "gathered.json"
 
-    ratings: list[tuple[str, int, float]] = field(default_factory=list)
-    word_counts: Counter[str] = field(default_factory=Counter)
-    orders: Counter[str] = field(default_factory=Counter)
+
+class Gathered(BaseModel):
+    """What a region hands on to the steps that span the whole corpus."""
+
+    word_counts: Counter[str] = Counter()
+    orders: Counter[str] = Counter()
     reviews: int = 0
     sentences: int = 0
     newest: dt.date | None = None
 
+    @classmethod
+    def from_regions(cls, folders: Iterable[Path]) -> "Gathered":
+        total = cls()
+        for folder in folders:
+            part = cls.model_validate_json((folder / _GATHERED).read_bytes())
+            total.word_counts += part.word_counts
+            total.orders += part.orders
+            total.reviews += part.reviews
+            total.sentences += part.sentences
+            total.newest = max(filter(None, (total.newest, part.newest)), default=None)
+        return total
 
-class RegionBuild:
-    def __init__(
-        self, members: Sequence[tuple[Place, str]], embedding: Path, gathered: Gathered
-    ) -> None:
-        """`members` are the region's places, each with its city."""
-        self._members, self._embedding, self._gathered = members, embedding, gathered
+
+@dataclass(frozen=True, slots=True)
+class RegionJob:
+    """All that another process needs to build a region."""
+
+    catalogue: Catalogue
+    # The region's places, each with its city, and the number of reviews of each.
+    members: Sequence[tuple[Place, str]]
+    review_counts: Sequence[int]
+    embedding: Path
+    folder: Path
+
+
+def build_region(
+    job: RegionJob, processes: int = 1, advance: Callable[[int], object] = lambda _reviews: None
+) -> Tables:
+    """Write the index files, and return the rows to store."""
+    region = _Region(job.members, job.embedding)
+    counts = {place.id: n for (place, _), n in zip(job.members, job.review_counts, strict=True)}
+    chunks = list(_chunks(counts))
+    tasks = (
+        delayed(read_places)(region.noted(job.catalogue.reviews_of(chunk)), job.embedding)
+        for chunk in chunks
+    )
+    workers = Parallel(min(processes, len(chunks)), return_as="generator", batch_size=1)
+    for reading, chunk in zip(workers(tasks), chunks, strict=True):
+        region.add(reading)
+        advance(sum(counts[place_id] for place_id in chunk))
+    return region.save(job.folder)
+
+
+class _Region:
+    def __init__(self, members: Sequence[tuple[Place, str]], embedding: Path) -> None:
+        self._members, self._gathered = members, Gathered()
         self._vectors = VectorWriter(Codebook.load(embedding), len(members))
         self._keywords = KeywordWriter()
         self._summaries: list[Row] = []
@@ -54,28 +96,9 @@ class RegionBuild:
         self._review_diets: list[Row] = []
         self._arrays: defaultdict[str, list[Any]] = defaultdict(list)
         self._dishes: list[list[str]] = []
-        self._sentences = 0
-        self._newest: dt.date | None = None
 
-    def read(
-        self,
-        catalogue: Catalogue,
-        review_counts: Mapping[int, int],
-        advance: Callable[[int], object],
-    ) -> None:
-        chunks = list(_chunks([place.id for place, _ in self._members], review_counts))
-        tasks = (
-            delayed(read_places)(self._noted(catalogue.reviews_of(chunk)), self._embedding)
-            for chunk in chunks
-        )
-        workers = Parallel(min(cpu_count(), len(chunks)), return_as="generator", batch_size=1)
-        for reading, chunk in zip(workers(tasks), chunks, strict=True):
-            self._add(reading)
-            advance(sum(review_counts.get(place_id, 0) for place_id in chunk))
-
-    def save(self, folder: Path) -> dict[type[Derived], list[Row]]:
-        """Write the index files, and return the rows to store."""
-        folder.mkdir()
+    def save(self, folder: Path) -> Tables:
+        (folder / _GATHERED).write_text(self._gathered.model_dump_json(), "utf-8")
         arrays: dict[str, Any] = {
             name: np.concatenate(parts) for name, parts in self._arrays.items()
         }
@@ -92,7 +115,7 @@ class RegionBuild:
         for report in self._review_diets:
             reports[report["place_id"]].append(report)
         places = [place for place, _ in self._members]
-        place_ids = [place.id for place in places]
+        place_ids, newest = [place.id for place in places], self._gathered.newest
         return {
             PlaceSummary: [
                 summary | {"dishes": dishes}
@@ -100,13 +123,13 @@ class RegionBuild:
             ],
             SentenceDiet: self._sentence_diets,
             ReviewDiet: self._review_diets,
-            PlaceDiet: [row for p in places for row in place_diets(p, reports[p.id], self._newest)],
+            PlaceDiet: [row for p in places for row in place_diets(p, reports[p.id], newest)],
             PlaceAspect: list(
                 place_aspects(place_ids, arrays["reviewers"], arrays["praise"], arrays["blame"])
             ),
         }
 
-    def _noted(self, reviews_by_place: list[list[ReviewText]]) -> list[list[ReviewText]]:
+    def noted(self, reviews_by_place: list[list[ReviewText]]) -> list[list[ReviewText]]:
         """Take the stars and dates from reviews on their way to being read."""
         for reviews in reviews_by_place:
             place, city = self._members[len(self._summaries)]
@@ -121,21 +144,15 @@ class RegionBuild:
                 }
             )
             self._gathered.reviews += len(reviews)
-            self._gathered.ratings += [
-                (r.reviewer, place.id, r.stars) for r in reviews if r.reviewer and r.stars
-            ]
-            dates = [self._newest, *(review.date for review in reviews)]
-            self._newest = max(filter(None, dates), default=None)
-        self._gathered.newest = max(
-            filter(None, (self._newest, self._gathered.newest)), default=None
-        )
+            dates = [self._gathered.newest, *(review.date for review in reviews)]
+            self._gathered.newest = max(filter(None, dates), default=None)
         return reviews_by_place
 
-    def _add(self, reading: Reading) -> None:
+    def add(self, reading: Reading) -> None:
         self._vectors.add(np.split(reading.codes, reading.sentence_counts.cumsum()[:-1]))
         self._keywords.add(reading.terms, reading.sentences_by_term)
         for row in reading.sentence_diets:
-            row["sentence"] += self._sentences
+            row["sentence"] += self._gathered.sentences
         self._sentence_diets += reading.sentence_diets
         self._review_diets += reading.review_diets
         for name in ("sentences", "sentence_counts", "vector_sums", "reviewers", "praise", "blame"):
@@ -145,18 +162,17 @@ class RegionBuild:
         self._gathered.orders.update(reading.orders)
         self._gathered.word_counts.update(reading.word_counts)
         self._gathered.sentences += len(reading.sentences)
-        self._sentences += len(reading.sentences)
 
 
-def _chunks(place_ids: Sequence[int], review_counts: Mapping[int, int]) -> Iterator[list[int]]:
+def _chunks(review_counts: Mapping[int, int]) -> Iterator[list[int]]:
     chunk: list[int] = []
     reviews = 0
-    for place_id in place_ids:
+    for place_id, count in review_counts.items():
         if reviews >= REVIEWS_PER_CHUNK or len(chunk) == PLACES_PER_CHUNK:
             yield chunk
             chunk, reviews = [], 0
         chunk.append(place_id)
-        reviews += review_counts.get(place_id, 0)
+        reviews += count
     yield chunk
 
 

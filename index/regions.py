@@ -1,7 +1,7 @@
 """Group places into cities, mending misspelt ones, and cities into metro areas."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -58,6 +58,14 @@ def group_places(places: Sequence[Place], gazetteer: Gazetteer) -> dict[City, li
         ): group.places
         for group, region in zip(groups, _regions(groups), strict=True)
     }
+
+
+def members_by_region(cities: Mapping[City, Sequence[Place]]) -> dict[int, list[tuple[Place, str]]]:
+    """Each region's places with their cities' keys, a city at a time."""
+    regions: defaultdict[int, list[tuple[Place, str]]] = defaultdict(list)
+    for city, places in cities.items():
+        regions[city.region] += [(place, city.key) for place in places]
+    return regions
 
 
 def _position(places: Sequence[Place], towns: Sequence[Town], state: str) -> Position | None:

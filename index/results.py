@@ -4,6 +4,7 @@ import datetime as dt
 from dataclasses import dataclass
 
 from db.catalogue import Place
+from index.history import Opinion
 from nlp.question.request import Request
 
 
@@ -61,8 +62,11 @@ class Pick:
     # Limits of the request, by name, that the data cannot check for this place.
     unknown: tuple[str, ...] = ()
     distance_km: float | None = None
-    # The favourite that speaks most for it.
-    because: str | None = None
+    # It has a report of harm on a strict need, and so comes after all that have none.
+    held_back: bool = False
+    # In a recommendation: the liked place that speaks most for it, and the diner's likely stars.
+    because: Opinion | None = None
+    expected_stars: float | None = None
 
     @property
     def confirmed(self) -> bool:
@@ -77,7 +81,7 @@ class Pick:
 @dataclass(frozen=True, slots=True)
 class Answer:
     request: Request
-    # The confirmed ones come first.
+    # The confirmed ones come first, and those held back last.
     picks: tuple[Pick, ...] = ()
     offset: int = 0
     has_more: bool = False
@@ -85,6 +89,8 @@ class Answer:
     blockers: tuple[str, ...] = ()
     # Words of the request that no review of any fitting place holds.
     unmentioned: tuple[str, ...] = ()
+    # How many places would be confirmed, but for a report of harm on a strict need.
+    held_back: int = 0
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,23 +1,26 @@
 """Answer a request: filter each region, rank what is left, and show a chain once."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
-from itertools import islice
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice, zip_longest
 
 import numpy as np
 
+from db.catalogue import Place
 from index.geography import Position
 from index.guide import Guide
+from index.history import History
 from index.matching import PLACE, Matching
+from index.personal import Personal
 from index.picks import pick_at
 from index.ranking import Ranking, rank
-from index.recommend import by_taste
 from index.results import Answer
 from nlp.question.request import Request
 from nlp.resources import word_list
 from nlp.words import keyword
 
 PAGE = 3
+WELL_KNOWN = 40
 # A city's places lie within this distance of its middle.
 CITY_REACH_KM = 40
 
@@ -28,14 +31,18 @@ def search(
     origin: Position | None = None,
     offset: int = 0,
     limit: int = PAGE,
-    favourites: Mapping[int, str] | None = None,
+    histories: Sequence[History] = (),
+    as_of: int | None = None,
 ) -> Answer:
+    """`histories` are of those who will eat, and `as_of` is the time of their first page."""
     matchings = _matchings(guide, request, origin)
     topic = guide.embed(request.topic) if request.topic else None
-    rankings = [rank(matching, topic) for matching in matchings]
-    if favourites:
-        rankings = [by_taste(*pair, favourites) for pair in zip(matchings, rankings, strict=True)]
-    chosen = list(islice(_best_first(matchings, rankings), offset, offset + limit + 1))
+    personals = [Personal(matching, histories, as_of) for matching in matchings]
+    rankings = [rank(m, topic, p.boost()) for m, p in zip(matchings, personals, strict=True)]
+    left_out = [personal.left_out() for personal in personals]
+    in_order = (row for row in _best_first(matchings, rankings) if not left_out[row[0]][0][row[1]])
+    rest = (row for row in islice(in_order, offset, None) if not left_out[row[0]][1][row[1]])
+    chosen = list(islice(rest, limit + 1))
     if not chosen and not offset:
         return Answer(request, blockers=_blockers(matchings))
     unmentioned = tuple(
@@ -45,13 +52,24 @@ def search(
     if unmentioned and telling.issubset(unmentioned) and not request.diets:
         return Answer(request, blockers=("topic",))
     picks = (
-        replace(
-            pick_at(matchings[n], position, rankings[n].closest.get(position)),
-            because=rankings[n].because.get(position),
-        )
-        for n, position in chosen[:limit]
+        personals[n].explained(pick_at(matchings[n], at, rankings[n].closest.get(at)), at)
+        for n, at in chosen[:limit]
     )
-    return Answer(request, tuple(picks), offset, len(chosen) > limit, unmentioned=unmentioned)
+    held_back = sum(int((m.allowed() & m.confirmed & m.harmed).sum()) for m in matchings)
+    return Answer(request, tuple(picks), offset, len(chosen) > limit, (), unmentioned, held_back)
+
+
+def well_known(guide: Guide, request: Request, origin: Position | None) -> list[Place]:
+    """Much-reviewed places, a cuisine at a time, with no report of harm on the request's needs."""
+    by_cuisine: defaultdict[tuple[str, ...], list[Place]] = defaultdict(list)
+    for matching in _matchings(guide, request.but(strict=request.needs), origin):
+        region, positions = matching.region, np.flatnonzero(matching.allowed() & ~matching.harmed)
+        most_reviewed = positions[np.argsort(-region.reviews[positions])][:WELL_KNOWN]
+        for position in {region.brands[n]: n for n in most_reviewed[::-1]}.values():
+            place = region.places[position]
+            by_cuisine[tuple(sorted(place.categories))].insert(0, place)
+    kinds = sorted(by_cuisine.values(), key=lambda places: -(places[0].review_count or 0))
+    return list(filter(None, chain.from_iterable(zip_longest(*kinds))))
 
 
 def _matchings(guide: Guide, request: Request, origin: Position | None) -> list[Matching]:
@@ -67,17 +85,15 @@ def _matchings(guide: Guide, request: Request, origin: Position | None) -> list[
 def _best_first(
     matchings: Sequence[Matching], rankings: Sequence[Ranking]
 ) -> Iterator[tuple[int, int]]:
-    """(which region, position) of each place: the confirmed first, and each chain's best branch."""
+    """(which region, position) of each place: tier by tier, and each chain's best branch."""
     if not rankings:
         return
     owners = np.concatenate([np.full(len(r.positions), n) for n, r in enumerate(rankings)])
     positions = np.concatenate([ranking.positions for ranking in rankings])
     scores = np.concatenate([ranking.scores for ranking in rankings])
-    confirmed = np.concatenate(
-        [m.confirmed[r.positions] for m, r in zip(matchings, rankings, strict=True)]
-    )
+    tiers = np.concatenate([m.tiers[r.positions] for m, r in zip(matchings, rankings, strict=True)])
     seen = set()
-    for row in np.lexsort((-scores, ~confirmed)):
+    for row in np.lexsort((-scores, tiers)):
         owner, position = int(owners[row]), int(positions[row])
         brand = matchings[owner].region.brands[position] or (owner, position)
         if brand not in seen:

@@ -1,85 +1,86 @@
-"""Learn tastes from the corpus's ratings with implicit-feedback ALS."""
+"""Learn a region's tastes from its ratings with implicit-feedback ALS."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 
 import numpy as np
 from implicit.cpu.als import AlternatingLeastSquares
-from scipy.sparse import csr_array, csr_matrix
+from scipy.sparse import csr_matrix
 from threadpoolctl import threadpool_limits
 
 from db.catalogue import Row
-from index.taste import CONFIDENCE, REGULARISATION, Taste
-from nlp.words import Floats, Integers
+from index.ratings import Ratings
+from index.star_training import StarFit, fit_stars
+from index.taste import Taste, Tuning, confidence
+from nlp.words import Flags, Floats, Integers
 
-MOST_FACTORS = 64
 PLACES_PER_FACTOR = 8
-ITERATIONS = 10
-LIST_LENGTH = 30
+LIST_LENGTH = 20
 LEAST_LIKED_STARS = 3
-PLACE_SHRINKAGE, REVIEWER_SHRINKAGE = 6, 6
-# The middle of the scale, for a corpus without ratings.
-NO_RATINGS_MEAN = 3.0
+REVIEWERS_AT_ONCE = 2000
+# From the confidence in each like, the reviewers' factors and the places'.
+Factorise = Callable[[csr_matrix, Tuning], tuple[Floats, Floats]]
 
 
-def train_taste(
-    ratings: Sequence[tuple[str, int, float]], place_ids: Sequence[int], closed: Sequence[bool]
-) -> tuple[Taste, list[Row]]:
-    """The places' side of the model, and rows of ReviewerTaste. `place_ids` must ascend."""
-    # A reviewer's later rating of a place replaces the earlier one.
-    latest = {(reviewer, place): stars for reviewer, place, stars in ratings}
-    numbers: dict[str, int] = {}
-    reviewers = np.array([numbers.setdefault(name, len(numbers)) for name, _ in latest], int)
-    ids = np.array(place_ids, np.int64)
-    places = np.searchsorted(ids, np.array([place for _, place in latest], np.int64))
-    stars = np.array(list(latest.values()), np.float32)
-    shape = (len(numbers), len(ids))
-    factors = int(np.clip(len(ids) // PLACES_PER_FACTOR, 2, MOST_FACTORS))
-    if not latest:
-        return Taste(ids, np.zeros((len(ids), factors)), np.zeros(len(ids)), NO_RATINGS_MEAN), []
-
-    mean = float(stars.mean())
-    reviewer_biases, place_biases = _biases(reviewers, places, stars - mean, shape)
-    liked = stars >= LEAST_LIKED_STARS
-    likes = csr_array((np.full(liked.sum(), CONFIDENCE), (reviewers[liked], places[liked])), shape)
-    rated = csr_matrix((stars, (reviewers, places)), shape)
+def factorise_here(likes: csr_matrix, tuning: Tuning) -> tuple[Floats, Floats]:
     # BLAS's threads would fight with implicit's own.
     with threadpool_limits(1, "blas"):
         model = AlternatingLeastSquares(
-            factors, REGULARISATION, iterations=ITERATIONS, random_state=0
+            tuning.rank, tuning.regularisation, iterations=tuning.iterations, random_state=0
         )
-        model.fit(csr_matrix(likes, dtype=np.float32), show_progress=False)
-        best, scores = model.recommend(
-            np.arange(shape[0]),
-            rated,
-            min(LIST_LENGTH, len(ids)),
-            filter_items=np.flatnonzero(closed).astype(np.int32),
-        )
-    rows = [
-        {
-            "reviewer": name,
-            "star_bias": float(reviewer_biases[n]),
-            # Rated and closed places come back too, with the lowest score, when few are left.
-            "place_ids": ids[best[n][scores[n] > 0]].tolist(),
-        }
-        for name, n in numbers.items()
-    ]
-    return Taste(ids, model.item_factors, place_biases, mean), rows
+        model.fit(likes, show_progress=False)
+    return model.user_factors, model.item_factors
 
 
-def _biases(
-    reviewers: Integers, places: Integers, residuals: Floats, shape: tuple[int, int]
-) -> tuple[Floats, Floats]:
-    """How far above the mean each reviewer rates, and each place is rated."""
+@dataclass(frozen=True, slots=True)
+class TasteFit:
+    ratings: Ratings
+    taste: Taste
+    reviewer_factors: Floats
+    stars: StarFit
 
-    def shrunk_means(groups: Integers, values: Floats, count: int, shrinkage: float) -> Floats:
-        return np.bincount(groups, values, count) / (np.bincount(groups, None, count) + shrinkage)
+    def best(self, reviewers: Integers, count: int, closed: Flags) -> Iterator[Integers]:
+        """For each reviewer, the places to recommend: open, and new to them."""
+        rated = self.ratings.matrix(self.ratings.stars)
+        count = min(count, len(closed))
+        for first in range(0, len(reviewers), REVIEWERS_AT_ONCE):
+            some = reviewers[first : first + REVIEWERS_AT_ONCE]
+            scores = self.reviewer_factors[some] @ (self.taste.factors * ~closed[:, None]).T
+            scores[rated[some].nonzero()] = 0
+            places = np.argpartition(scores, -count)[:, -count:]
+            scores = np.take_along_axis(scores, places, axis=1)
+            for row, values in zip(places, scores, strict=True):
+                yield row[np.argsort(-values)[: (values > 0).sum()]]
 
-    by_reviewer: Floats = np.zeros(shape[0])
-    for _ in range(ITERATIONS):
-        by_place = shrunk_means(
-            places, residuals - by_reviewer[reviewers], shape[1], PLACE_SHRINKAGE
-        )
-        by_reviewer = shrunk_means(
-            reviewers, residuals - by_place[places], shape[0], REVIEWER_SHRINKAGE
-        )
-    return by_reviewer, by_place
+    def rows(self, closed: Flags) -> Iterator[Row]:
+        """Of ReviewerTaste."""
+        ratings, ids = self.ratings, self.ratings.place_ids
+        rated = ratings.matrix(ratings.stars)
+        places, stars = ids[rated.indices].tolist(), rated.data.tolist()
+        factors = self.stars.reviewer_factors.round(3).tolist()
+        for n, best in enumerate(self.best(np.arange(len(ratings.names)), LIST_LENGTH, closed)):
+            own = slice(*rated.indptr[n : n + 2])
+            yield {
+                "reviewer": ratings.names[n],
+                "star_bias": float(self.stars.reviewer_biases[n]),
+                "star_factors": factors[n],
+                "rated": list(zip(places[own], stars[own], strict=True)),
+                "place_ids": ids[best].tolist(),
+            }
+
+
+def train_taste(
+    ratings: Ratings, tuning: Tuning, factorise: Factorise = factorise_here
+) -> TasteFit:
+    counts = ratings.per_place + 1
+    popularity = counts / counts.mean()
+    rank = int(np.clip(len(counts) // PLACES_PER_FACTOR, 1, tuning.rank))
+    liked = ratings.only(ratings.stars >= LEAST_LIKED_STARS)
+    trust = confidence(ratings.per_reviewer[liked.reviewers], popularity[liked.places])
+    if len(trust):
+        reviewers, places = factorise(liked.matrix(trust), tuning.model_copy(update={"rank": rank}))
+    else:
+        reviewers, places = np.zeros((len(ratings.names), rank)), np.zeros((len(counts), rank))
+    stars = fit_stars(ratings, reviewers, places)
+    taste = Taste(places, tuning.regularisation, popularity, stars.usual_stars, stars.place_factors)
+    return TasteFit(ratings, taste, reviewers, stars)

@@ -28,6 +28,8 @@ class Diet:
     asked: str
     doubtful: str = NEVER
     avoids: str = NEVER
+    illness: str = NEVER
+    illness_label: str = ""
     medical: bool = False
     implied_by: tuple[str, ...] = ()
 

@@ -2,7 +2,7 @@
 
 import argparse
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from importlib.metadata import version
 from io import TextIOWrapper
 from pathlib import Path
@@ -20,10 +20,13 @@ class Parser(argparse.ArgumentParser):
         self.exit(2, f"{self.prog}: {message} (see --help)\n")
 
 
-def limit(text: str) -> int:
-    if not text.isdecimal() or not 1 <= int(text) <= MOST_RESULTS:
-        raise argparse.ArgumentTypeError(f"must be a number from 1 to {MOST_RESULTS}")
-    return int(text)
+def up_to(most: int) -> Callable[[str], int]:
+    def number(text: str) -> int:
+        if not text.isdecimal() or not 1 <= int(text) <= most:
+            raise argparse.ArgumentTypeError(f"must be a number from 1 to {most}")
+        return int(text)
+
+    return number
 
 
 def parser() -> Parser:
@@ -52,6 +55,23 @@ def parser() -> Parser:
     build.add_argument("--full", action="store_true", help="fit the token table afresh too")
     build.add_argument("--encoder", help="a sentence-transformers model, by hub name or folder")
 
+    tune = command("tune", commands.tune, "search for the best settings of the recommender")
+    for name, values in (
+        ("ranks", [32, 64, 128]),
+        ("regularisations", [20, 40, 80, 160]),
+        ("iterations", [8, 15]),
+    ):
+        tune.add_argument(
+            f"--{name}", nargs="+", type=up_to(1000), default=values, metavar="N", help=f"{values}"
+        )
+    tune.add_argument("--seed", type=up_to(2**31), default=1, help="for reviews without dates")
+
+    for name, run, purpose in (
+        ("backup", commands.backup, "write diners' data to a new file"),
+        ("restore", commands.restore_backup, "bring diners' data back from a backup"),
+    ):
+        command(name, run, purpose).add_argument("file", type=Path, metavar="FILE")
+
     telegram = command("telegram", commands.telegram, "serve Telegram")
     audience = telegram.add_mutually_exclusive_group()
     audience.add_argument(
@@ -69,14 +89,20 @@ def parser() -> Parser:
 
     ask = command("ask", commands.ask, "answer one question, with no memory", json=True)
     ask.add_argument("--city", default="", help="where to look if the question does not say")
-    ask.add_argument("--limit", type=limit, default=3, metavar="N", help="how many places")
+    ask.add_argument(
+        "--limit", type=up_to(MOST_RESULTS), default=3, metavar="N", help="how many places"
+    )
     ask.add_argument("question", nargs="+", metavar="QUESTION", help="or - for one a line")
 
     analyze = command("analyze", commands.analyze, "say what one review says", json=True)
     analyze.add_argument("text", metavar="TEXT", help="or - for a JSON object a line")
 
     recommend = command("recommend", commands.recommend, "recommend to a reviewer", json=True)
-    recommend.add_argument("--limit", type=limit, default=10, metavar="N", help="how many places")
+    recommend.add_argument(
+        "--limit", type=up_to(MOST_RESULTS), default=10, metavar="N", help="how many places"
+    )
+    recommend.add_argument("--city", default="", help="only places in this city or state")
+    recommend.add_argument("--category", default="", help="only places of this category")
     recommend.add_argument("reviewer", metavar="USER", help="an id, or - for a JSON object a line")
     return root
 

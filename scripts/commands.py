@@ -6,6 +6,7 @@ import sys
 from argparse import Namespace
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from itertools import chain
 from typing import Annotated, Any, TypeVar
 
 import orjson
@@ -15,11 +16,12 @@ from bot import terminal
 from bot.as_json import Json, reply_json
 from bot.conversation import FICTIONAL, Conversation
 from bot.startup import corpus_to_serve
+from db.backup import back_up, restore
 from db.errors import DataError
 from db.importer import import_paths
 from index.guide import Guides
 from index.home import Home
-from index.recommend import for_reviewer
+from index.recommend import Reviewer
 from scripts.settings import open_home, setting
 
 STANDARD_INPUT = "-"
@@ -65,12 +67,40 @@ def import_files(args: Namespace) -> None:
 def build_index(args: Namespace) -> None:
     from index.build import build
 
-    manifest = build(open_home().imported, args.encoder, args.full)
+    manifest, read = build(open_home().imported, args.encoder, args.full)
     places = sum(city.places for city in manifest.cities)
     print(
         f"Published. Places: {places:,}; cities: {len(manifest.cities):,}; "
-        f"reviews: {manifest.reviews:,}; sentences: {manifest.sentences:,}"
+        f"reviews: {manifest.reviews:,}; sentences: {manifest.sentences:,}; "
+        f"regions: {len(manifest.regions):,}, of which read afresh: {read:,}"
     )
+
+
+def tune(args: Namespace) -> None:
+    from index.tuning import grid, trials
+
+    corpus, scores = open_home().imported, {}
+    print("rank  regularisation  iterations  NDCG@10")
+    for tuning, score in trials(
+        corpus, grid(args.ranks, args.regularisations, args.iterations), args.seed
+    ):
+        scores[tuning] = score
+        _print(f"{tuning.rank:4}{tuning.regularisation:16g}{tuning.iterations:12}{score:9.4f}")
+    best = max(scores, key=scores.__getitem__)
+    best.save(corpus.folder)
+    print(f"Kept {best}. Run `goodfork build` to use it.")
+
+
+def backup(args: Namespace) -> None:
+    print(f"Wrote {args.file}. {_row_counts(back_up(open_home().diners.database, args.file))}")
+
+
+def restore_backup(args: Namespace) -> None:
+    print(f"Restored. {_row_counts(restore(open_home().diners.database, args.file))}")
+
+
+def _row_counts(counts: dict[str, int]) -> str:
+    return "Rows: " + "; ".join(f"{table} {count:,}" for table, count in counts.items())
 
 
 def telegram(args: Namespace) -> None:
@@ -99,8 +129,9 @@ def chat(args: Namespace) -> None:
     conversation = _conversation(home)
     is_person = sys.stdin.isatty() and not args.json
     if is_person:
-        print(conversation.ask("/start").text, terminal.HOW_TO, sep="\n")
-    for reply in terminal.replies_to(conversation, args.user, _typed() if is_person else sys.stdin):
+        print(terminal.HOW_TO)
+    lines = chain(["/start"], _typed()) if is_person else sys.stdin
+    for reply in terminal.replies_to(conversation, args.user, lines):
         _print(reply_json(reply) if args.json else terminal.shown(reply, home.folder))
 
 
@@ -133,13 +164,15 @@ def recommend(args: Namespace) -> None:
     guides = Guides(corpus_to_serve(open_home()))
 
     def respond(asked: ReviewerInput) -> Json:
-        places, predicted = for_reviewer(guides.current(), asked.user, args.limit, asked.predict)
+        reviewer = Reviewer(guides.current(), asked.user)
+        places = reviewer.recommended(args.limit, args.city, args.category)
+        predicted = {source_id: reviewer.expected_stars(source_id) for source_id in asked.predict}
         results = [{"id": p.source_id, "name": p.name, "city": p.city} for p in places]
         return {"results": results, "predicted": predicted, "fictional": guides.corpus.fictional}
 
     def in_words(found: Json) -> str:
         lines = [f"{n}. {r['name']}, {r['city']}" for n, r in enumerate(found["results"], 1)]
-        lines = lines or ["This reviewer has liked nothing to go on."]
+        lines = lines or ["No place fits that this reviewer has not rated."]
         return "\n".join(lines + [FICTIONAL.text] * found["fictional"])
 
     guides.current()
@@ -150,6 +183,7 @@ def _conversation(home: Home) -> Conversation:
     guides = Guides(corpus_to_serve(home))
     # A missing build should stop the command, not its first answer.
     guides.current()
+    home.diners.sweep()
     return Conversation(guides, home.diners)
 
 

@@ -60,10 +60,10 @@ def quick_build(demo):
     def borrow(_catalogue, _encoder, folder, _track):
         shutil.copytree(next(demo.folder.glob("embedding-*")), folder, dirs_exist_ok=True)
 
-    def build_with_the_demos_table(corpus):
+    def build_with_the_demos_table(corpus, **options):
         with pytest.MonkeyPatch.context() as patch:
             patch.setattr("index.build.make_embedding", borrow)
-            return build(corpus, quiet=True)
+            return build(corpus, quiet=True, **options)
 
     return build_with_the_demos_table
 

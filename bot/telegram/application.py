@@ -3,6 +3,7 @@
 import logging
 import re
 from collections.abc import Collection
+from functools import partial
 from typing import Any
 
 from telegram import LinkPreviewOptions, Update
@@ -57,7 +58,7 @@ def application_for(
         .base_url(url)
         .defaults(defaults)
         .rate_limiter(AIORateLimiter(max_retries=RETRIES))
-        .post_init(_publish_menu)
+        .post_init(partial(_introduce, conversation))
         .build()
     )
     handlers = Handlers(conversation, allowed)
@@ -90,6 +91,7 @@ def serve(
         raise DataError(f"Telegram could not be reached: {reason}") from None
 
 
-async def _publish_menu(application: App) -> None:
+async def _introduce(conversation: Conversation, application: App) -> None:
+    conversation.link_base = f"{application.bot.link}?start="
     await application.bot.set_my_commands(list(COMMANDS.items()))
     logger.info("Serving as @%s. Press Ctrl-C to stop.", application.bot.username)

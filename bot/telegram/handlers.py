@@ -15,7 +15,7 @@ from telegram import (
     Message,
     Update,
 )
-from telegram.constants import CallbackQueryLimit, ChatID
+from telegram.constants import CallbackQueryLimit, ChatID, PollLimit
 from telegram.error import BadRequest, Conflict, Forbidden, NetworkError, TelegramError
 from telegram.ext import ApplicationHandlerStop, ContextTypes
 
@@ -82,7 +82,7 @@ class Handlers:
             return
         diner = _diner(query.from_user.id, chat.id if chat else query.from_user.id)
         reply = await asyncio.to_thread(self._conversation.tap, diner, query.data or "")
-        notice = " ".join(reply.text.split()) if reply.brief else ""
+        notice = " ".join(reply.text.split()) if reply.brief else reply.notice
         try:
             await query.answer(
                 shortened(notice, CallbackQueryLimit.ANSWER_CALLBACK_QUERY_TEXT_LENGTH)
@@ -91,7 +91,8 @@ class Handlers:
                 return
         except NetworkError:
             # The tap is too old to answer, or that timed out, but the diner should still hear.
-            pass
+            if reply.brief and not diner.is_alone:
+                return
         if chat and not (reply.replaces and await _edited(query, reply)):
             await _send(chat, reply, _topic(query.message))
 
@@ -169,6 +170,11 @@ async def _send(chat: Chat, reply: Reply, topic: int | None) -> None:
     for text in earlier:
         await chat.send_message(text, message_thread_id=topic)
     await chat.send_message(last, reply_markup=keyboard(reply), message_thread_id=topic)
+    for file in reply.files:
+        await chat.send_document(file.content, filename=file.name, message_thread_id=topic)
+    if reply.poll:
+        options = [shortened(option, PollLimit.MAX_OPTION_LENGTH) for option in reply.poll.options]
+        await chat.send_poll(reply.poll.question, options, message_thread_id=topic)
     if reply.picture:
         caption = messages([reply.lines[0], reply.lines[-1]])[0]
         await chat.send_photo(reply.picture, caption, message_thread_id=topic)

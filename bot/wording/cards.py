@@ -21,7 +21,11 @@ def quote_line(quote: Quote) -> Line:
 def card(pick: Pick, number: int | None = None, every_warning: bool = False) -> list[Line]:
     lines = [*heading(pick, number)]
     if pick.because:
-        lines.append(Line(f"Because you saved {pick.because}"))
+        stars = pick.because.stars
+        did = "saved" if pick.because.saved else f"gave {stars:g} stars to"
+        lines.append(Line(f"Because you {did} {pick.because.name}"))
+    if pick.expected_stars:
+        lines.append(Line(f"From your ratings, you might give it ★ {pick.expected_stars:.1f}"))
     lines += (Line(evidence_summary(evidence)) for evidence in pick.evidence)
     lines += (Line(f"Related, but not your need. {evidence_summary(e)}") for e in pick.related)
     lines += quote_lines(pick)

@@ -3,7 +3,7 @@
 import datetime as dt
 from collections.abc import Iterable
 
-from index.needs import need_label, needs_of
+from index.needs import need_label
 from nlp.aspects import ASPECTS
 from nlp.question.limits import WEEKDAYS
 from nlp.question.locations import KM_PER_MILE
@@ -44,10 +44,11 @@ def age_of_data(newest: dt.date | None) -> str:
     return f"The newest review is from {newest:%B %Y}; hours and menus may have changed since."
 
 
-def diet_labels(request: Request) -> list[str]:
-    others = [f"{food} allergy" for food in request.other_allergens]
-    needs = (need for need in needs_of(request) if need != "allergy" or not others)
-    return [*map(need_label, needs), *others]
+def diet_labels(request: Request, with_strictness: bool = False) -> list[str]:
+    return [
+        need_label(need) + " (strict)" * (with_strictness and need in request.strict)
+        for need in request.named_needs
+    ]
 
 
 def diet_small_print(request: Request) -> str:
@@ -71,7 +72,7 @@ def where(request: Request) -> str:
 def limit_labels(request: Request) -> dict[str, str]:
     """Each part of a request in words, under the name of the limit that it sets."""
     labels = {
-        "diets": listed(diet_labels(request)),
+        "diets": listed(diet_labels(request, with_strictness=True)),
         "cuisines": listed((food.label for food in request.cuisines), "or"),
         "dishes": listed((food.label for food in request.dishes), "or"),
         "topic": f"“{request.extra}”" if request.extra else "",
@@ -86,9 +87,11 @@ def limit_labels(request: Request) -> dict[str, str]:
     return {name: label for name, label in labels.items() if label}
 
 
-def understood(request: Request) -> str:
-    parts = list(dict.fromkeys(limit_labels(request).values())) or ["places to eat"]
-    opening = "like your favourites" if request.for_me else ""
+def understood(request: Request, model: str = "") -> str:
+    """`model` is the name of the place that the others should be like."""
+    parts = list(dict.fromkeys(limit_labels(request).values()))
+    opening = f"like {model}" if model else "for your taste" * request.for_me
+    opening = opening or "places to eat" * (not parts)
     return sentence_case(" · ".join(filter(None, [opening, *parts, where(request)])))
 
 

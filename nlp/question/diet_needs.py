@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from nlp.diets import ALLERGY, ANY_ALLERGEN, DIETS, allergens_in
+from nlp.question.request import Request
 from nlp.question.sheet import PHRASES, Sheet, whole_words
 from nlp.resources import settings, word_list
 
@@ -38,6 +39,16 @@ class DietNeeds:
     # Diets that the diner says they do not follow.
     denied: list[str] = field(default_factory=list)
     drops_all: bool = False
+
+    @property
+    def request(self) -> Request:
+        return Request().with_more_diets(
+            Request(
+                diets=tuple(self.diets),
+                allergens=tuple(self.allergens),
+                other_allergens=tuple(self.other_allergens),
+            )
+        )
 
     def avoid(self, foods: str, is_allergy: bool = False, may_be_taste: bool = False) -> bool:
         """Add what it takes to avoid a list of foods, and say whether that is anything."""

@@ -11,6 +11,7 @@ from nlp.question.foods import read_foods
 from nlp.question.limits import read_price, read_stars, read_when
 from nlp.question.locations import Locations, read_locations
 from nlp.question.place_names import PlaceNames
+from nlp.question.qualifiers import qualified
 from nlp.question.request import Food, Request
 from nlp.question.sheet import PHRASES, Sheet, normalise, whole_words
 from nlp.question.spelling import Speller
@@ -58,7 +59,10 @@ class Question:
     # -1 for "cheaper", 1 for "fancier".
     price_step: int = 0
     denied_diets: tuple[str, ...] = ()
-    drops_all_diets: bool = False
+    # It says that some need is not strict.
+    is_lenient: bool = False
+    # It asks for places like the one that it names or points at.
+    wants_similar: bool = False
     says_instead: bool = False
     # As in "with good coffee", which does not replace the pancakes.
     adds_to_the_food: bool = False
@@ -80,11 +84,16 @@ class Parser:
         unknown_name = None if named or ordinals else self.names.unknown(sheet)
         sheet = Sheet(self._speller.mend(sheet.unread))
         about = tuple(name for name, words in PHRASES["about"].items() if any(sheet.find(words)))
-        points_back = any(sheet.find(PHRASES["pointing"]))
+        is_like_this = sheet.took(rf"(?:{PHRASES['similar']}) (?:{PHRASES['this_place']})")
+        points_back = is_like_this or any(sheet.find(PHRASES["pointing"]))
+        wants_similar = is_like_this or (bool(named or ordinals) and sheet.took(PHRASES["similar"]))
         for_me = sheet.took(PHRASES["recommend"])
 
         sheet.took(_OTHER_SENSES)
+        wording = sheet.unread
+        is_lenient = sheet.took(PHRASES["lenient"])
         needs = read_diet_needs(sheet)
+        diets = qualified(needs.request, wording)
         price_step = _price_step(sheet)
         min_price, max_price = read_price(sheet)
         min_stars = read_stars(sheet)
@@ -96,12 +105,9 @@ class Parser:
         foods = read_foods(sheet, self._vocabulary)
         sheet.took("|".join(PHRASES["meals"]), keep=True)
         sheet.took("open|instead|same")
-        request = Request(
+        request = diets.but(
             district=locations.district,
             radius_km=locations.radius_km,
-            diets=_distinct(needs.diets),
-            allergens=_distinct(needs.allergens),
-            other_allergens=_distinct(needs.other_allergens),
             cuisines=_distinct(foods.cuisines),
             dishes=_distinct(foods.dishes),
             excluded=_distinct(
@@ -115,6 +121,7 @@ class Parser:
             features=tuple(features),
             when=when,
             for_me=for_me,
+            ignores_profile=needs.drops_all,
             topic=_content(sheet.topic),
             extra=_content(sheet.unread),
         )
@@ -131,7 +138,8 @@ class Parser:
             is_marked_follow_up=bool(_FOLLOW_UP.search(sheet.text)),
             speaks_of_dining=not word_list("dining", "questions").isdisjoint(sheet.text.split()),
             price_step=price_step,
-            drops_all_diets=needs.drops_all,
+            is_lenient=is_lenient,
+            wants_similar=wants_similar,
             says_instead=bool(re.search(PHRASES["swapping"], sheet.text)),
             denied_diets=_distinct(needs.denied),
         )
@@ -140,7 +148,10 @@ class Parser:
 def _ordinals(sheet: Sheet) -> list[int]:
     # "First date" and "the last minute" point at nothing.
     in_words = rf"({'|'.join(_ORDINALS)})(?: (?:one|place|pick|option)|$|(?= (?:and|or|vs|,|is)\b))"
-    in_digits = r"(?:number |option |^|(?<=compare )|(?<=save )|(?<=why )|(?<=\d and ))(\d\d?)"
+    after = "|".join(
+        f"(?<={words} )" for words in ("compare", "save", "why", "more like", r"\d and")
+    )
+    in_digits = rf"(?:number |option |^|{after})(\d\d?)"
     matches = sheet.take(rf"(?:the )?{in_words}|{in_digits}(?=$| and \d| ,)")
     return [_ORDINALS[match[1]] if match[1] else int(match[2]) for match in matches]
 

@@ -57,19 +57,22 @@ class PlaceNames:
             is_introduced = sheet.follows(start, rf"(?:{PHRASES['before_a_name']})(?: the)?") or (
                 bool(named) and sheet.follows(start, "(?:and|or|with|than)(?: the)?")
             )
+            is_a_model = sheet.follows(start, rf"(?:{PHRASES['similar']})(?: the)?")
             stands_alone = sheet.text[:start] in ("", "the ") and (
                 end == len(sheet.text) or sheet.precedes(end, ",|in|or|vs|versus|hours|details")
             )
             places = []
             if self._is_a_chain(name, exact) and not food_at(sheet, end + 1, self._vocabulary):
                 places = exact
-            elif (is_introduced or stands_alone) and not is_a_search:
+            elif is_a_model or ((is_introduced or stands_alone) and not is_a_search):
+                longer = longer if self._ends(sheet, end) else []
+                # "Somewhere like home" names no place, though one may be called that.
                 places = self._meant(
-                    name, exact, longer if self._ends(sheet, end) else [], is_introduced
+                    name, exact, longer, is_introduced or (is_a_model and " " in name)
                 )
             if places and sheet.is_negated(start, end):
                 refused.append(name)
-            elif places and not sheet.follows(start, PHRASES["likening"]):
+            elif places and (is_a_model or not sheet.follows(start, PHRASES["likening"])):
                 sheet.cross_out(start, end)
                 named.append(places)
         if (

@@ -30,6 +30,11 @@ METHODS = {
         {"chat_id", "latitude", "longitude", "title", "address"},
         {"parse_mode", *_SENDING},
     ),
+    "sendDocument": ({"chat_id", "document"}, {"parse_mode", *_SENDING}),
+    "sendPoll": (
+        {"chat_id", "question", "options"},
+        {"question_parse_mode", "explanation_parse_mode", "description_parse_mode", *_SENDING},
+    ),
     "editMessageText": (
         set(),
         {"chat_id", "message_id", "text", "parse_mode", "link_preview_options", "reply_markup"},
@@ -39,6 +44,7 @@ METHODS = {
 }
 _STRUCTURED = {
     "commands",
+    "options",
     "reply_markup",
     "results",
     "button",
@@ -167,7 +173,16 @@ class BotApi:
                     result["visible"] = visible(
                         result["input_message_content"]["message_text"], 4096
                     )
-            case "sendMessage" | "editMessageText" | "sendPhoto" | "sendVenue":
+            case "sendPoll":
+                options = fields["options"]
+                require(1 <= len(options) <= 12, "poll must have 1 to 12 options")
+                fields["choices"] = [
+                    visible(o["text"], 100) if o.get("text_parse_mode") else o["text"]
+                    for o in options
+                ]
+                require(all(len(choice) <= 100 for choice in fields["choices"]), "option too long")
+                return self._store(fields)
+            case "sendMessage" | "editMessageText" | "sendPhoto" | "sendVenue" | "sendDocument":
                 return self._store(fields)
         return True
 
@@ -220,7 +235,10 @@ class BotApi:
                         )
                         for part in form.iter_parts()
                     }
-                    pairs = [(n, v if n == "photo" else v.decode()) for n, v in parts.items()]
+                    pairs = [
+                        (n, v if n in ("photo", "document") else v.decode())
+                        for n, v in parts.items()
+                    ]
                 else:
                     pairs = parse_qsl(body.decode())
                 return {n: json.loads(v) if n in _STRUCTURED else v for n, v in pairs}

@@ -126,7 +126,7 @@ def test_a_need_stated_about_one_place_stands_beside_the_others(chat):
     assert set(reply.request.diets) == {"gluten_free", "vegan"}
     assert reply.about[0].warnings
     chat.say("/save")
-    assert "Velvet Mackerel, Phoenix ⚠" in chat.say("/favourites").text
+    assert "Velvet Mackerel, Phoenix\n⚠" in chat.say("/favourites").text
 
 
 def test_a_new_search_is_not_taken_for_a_question_about_the_last(chat):

@@ -1,11 +1,14 @@
 import sqlite3
 
 import pytest
+from alembic import command
 from alembic.autogenerate import compare_metadata
+from alembic.config import Config
 from alembic.runtime.migration import MigrationContext
-from sqlmodel import SQLModel
+from sqlmodel import SQLModel, create_engine
 
 from db.database import Database
+from db.diner_tables import Favourite
 from db.diners import SEARCHES_KEPT, Diners
 from db.errors import DataError
 
@@ -41,11 +44,22 @@ def test_a_file_that_is_no_database_is_named_as_such_and_left_alone(tmp_path):
 
 def test_only_a_diners_latest_searches_are_kept_and_only_for_their_chat(tmp_path):
     diners = Diners(Database.in_file(tmp_path / "new.db"))
-    others = diners.keep_search("bob", "bob", "theirs")
-    tokens = [diners.keep_search("ann", "ann", str(n)) for n in range(SEARCHES_KEPT + 1)]
+    others = diners.account("bob").keep_search("bob", "theirs")
+    tokens = [diners.account("ann").keep_search("ann", str(n)) for n in range(SEARCHES_KEPT + 1)]
     assert [diners.past_search(token, "ann") for token in (*tokens[:2], others)] == [
         None,
         "1",
         None,
     ]
     assert diners.past_search(others, "bob") == "theirs"
+
+
+def test_what_the_first_tables_held_opens_whole(tmp_path):
+    config = Config()
+    config.set_main_option("script_location", "db:migrations")
+    with create_engine(f"sqlite:///{tmp_path}/old.db").begin() as connection:
+        config.attributes["connection"] = connection
+        command.upgrade(config, "1")
+        connection.exec_driver_sql("INSERT INTO favourite VALUES ('ann', 'yelp', 'a', 'A', 'B', 1)")
+    (kept,) = Diners(Database.in_file(tmp_path / "old.db")).account("ann").rows(Favourite)
+    assert (kept.name, kept.note, kept.list_ids, kept.removed_at) == ("A", "", [], None)

@@ -8,7 +8,6 @@ from db.scores import PlaceDiet, ReviewDiet, SentenceDiet
 from index.build import build
 from index.guide import Guides
 from index.home import Home
-from index.recommend import for_reviewer
 from tests.corpora import names, place, write_corpus
 
 
@@ -91,16 +90,3 @@ def test_nothing_imported_is_nothing_to_build(tmp_path):
 def test_text_without_ratings_builds(home_of):
     home = home_of([place("Wordy", {"text": "Great tacos.", "stars": None})])
     assert "no stars" in Conversation(Guides(home.imported), home.diners).ask("tacos").text
-
-
-def test_ratings_without_text_recommend_what_like_minded_reviewers_liked(home_of):
-    def rated(name, fans, stars):
-        return place(name, *({"user_id": f"u{n}", "stars": stars, "text": ""} for n in fans))
-
-    places = [rated(f"Ours {n}", range(n == 0, 30), 5) for n in range(6)]
-    places += [rated(f"Theirs {n}", range(30, 70), 3) for n in range(6)]
-    guide = Guides(home_of(places).imported).current()
-    found, predicted = for_reviewer(guide, "u0", 1, ["ours-0", "theirs-0", "nowhere"])
-    assert [p.name for p in found] == ["Ours 0"]
-    assert predicted["ours-0"] > 4.5 > predicted["theirs-0"]
-    assert predicted["nowhere"] is None

@@ -170,12 +170,55 @@ def test_foods(parse, text, cuisines, dishes, excluded):
         ("tell me about kumqat lounge", [1]),
         ("closest burger baron", [4]),
         ("compare Kumquat Lounge and Burger Baron", [1, 4]),
-        ("somewhere like Burger Baron", []),
+        ("somewhere like Burger Baron", [4]),
+        ("better burgers than Burger Baron", []),
         ("is Kumquat Palace open", []),
     ],
 )
 def test_names(parse, text, branches):
     assert [len(places) for places in parse(text).named] == branches
+
+
+@pytest.mark.parametrize(
+    ("text", "strict", "guests"),
+    [
+        ("gluten free", "", ""),
+        ("celiac", "gluten_free", ""),
+        ("gluten allergy", "gluten_free", ""),
+        ("egg allergy, curry, mild", "egg", ""),
+        ("egg allergy, somewhere not too serious, no preference on food", "egg", ""),
+        ("mild egg allergy and a soy allergy", "soy", ""),
+        ("coeliac but not strict", "", ""),
+        ("strictly halal and vegetarian", "halal", ""),
+        ("my son is coeliac", "gluten_free", ""),
+        ("taking a vegan friend out", "", "vegan"),
+        ("I'm vegan and my boss has a sesame allergy", "sesame", "sesame"),
+        ("my friend and I are vegan", "", ""),
+        ("I'm kosher, dinner with a friend", "", ""),
+        ("vegan dinner with friends", "", ""),
+        ("celiac, meeting a client", "gluten_free", ""),
+        ("my colleague can't have shrimp", "shellfish", "shellfish"),
+        ("somewhere for a friend who is halal", "", "halal"),
+    ],
+)
+def test_how_strict_a_need_is_and_whose(parse, text, strict, guests):
+    request = parse(text).request
+    assert (" ".join(request.strict), " ".join(request.guests)) == (strict, guests)
+
+
+@pytest.mark.parametrize(
+    ("text", "for_me"),
+    [
+        ("what would I like near me?", True),
+        ("somewhere new I'd love in Mesa", True),
+        ("any recommendations?", True),
+        ("I'd like, um, tacos", False),
+        ("what I would like is thai", False),
+        ("recommend a thai place", False),
+    ],
+)
+def test_asking_for_recommendations(parse, text, for_me):
+    assert parse(text).request.for_me is for_me
 
 
 PIECES = """no not in gf vegan allergic to nuts mesa $ 9 25:99 99999999999999999999

@@ -6,6 +6,7 @@ import sys
 import pytest
 
 from bot.startup import DEMO_DATA
+from index.guide import Guides
 from scripts.cli import main
 from tests.corpora import place, write_corpus
 
@@ -112,3 +113,21 @@ def test_failures_name_their_cause(run, tmp_path):
         run("ask", "tacos")
     with pytest.raises(SystemExit, match=r"The encoder .* could not be loaded"):
         run("build", "--encoder", tmp_path / "no-model")
+
+
+def test_the_build_uses_what_tuning_found(run, home_of, quick_build, tmp_path):
+    def rated(n):
+        fans = (user for user in range(120) if user % 2 == n % 2 and (user + n) % 5)
+        return place(f"P{n}", *({"user_id": f"u{user}", "stars": 5, "text": ""} for user in fans))
+
+    home = home_of([rated(n) for n in range(24)], tmp_path / "home")
+    table = run("tune", "--ranks", 1, 2, "--regularisations", 7, "--iterations", 5)
+    assert "Kept rank=2 regularisation=7.0 iterations=5" in table
+    assert quick_build(home.imported)[1] == 0
+    taste = Guides(home.imported).current().region(0).taste
+    assert (taste.factors.shape, taste.regularisation) == ((24, 2), 7)
+
+
+def test_an_export_in_the_terminal_is_written_to_files(run, demo_home, tmp_path):
+    assert run("chat", lines=["/save Velvet Mackerel", "/export"]).count("Wrote ") == 2
+    assert "Velvet Mackerel" in next(tmp_path.glob("favourites-*.csv")).read_text("utf-8-sig")

@@ -1,0 +1,1 @@
+"""What a diner keeps: their profile, favourites, lists and ratings, and their say over these."""

@@ -1,0 +1,58 @@
+"""Copy what diners have told the bot to a file, and back, whichever database holds it."""
+
+import os
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel, ValidationError
+from sqlalchemy import select
+
+from db.catalogue import Row
+from db.database import Database
+from db.diner_tables import KEPT_TABLES
+from db.errors import DataError
+
+_TABLES = {str(table.__tablename__): table for table in KEPT_TABLES}
+
+
+class _Backup(BaseModel):
+    goodfork_backup: Literal[1]
+    tables: dict[str, list[Row]]
+
+
+def back_up(database: Database, path: Path) -> dict[str, int]:
+    """The number of rows written, by table."""
+    with database.snapshot() as connection:
+        tables = {
+            name: [row._asdict() for row in connection.execute(select(table))]
+            for name, table in _TABLES.items()
+        }
+    try:
+        descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600)
+    except FileExistsError:
+        raise DataError(f"{path} exists already. Choose a new name.") from None
+    try:
+        with os.fdopen(descriptor, "wb") as file:
+            file.write(_Backup(goodfork_backup=1, tables=tables).model_dump_json().encode())
+            file.flush()
+            os.fsync(descriptor)
+    except OSError:
+        path.unlink()
+        raise
+    return {name: len(rows) for name, rows in tables.items()}
+
+
+def restore(database: Database, path: Path) -> dict[str, int]:
+    """All or nothing. Rows go back to how they were, and those added since are kept."""
+    try:
+        tables = {
+            name: [_TABLES[name].model_validate(row).model_dump() for row in rows]
+            for name, rows in _Backup.model_validate_json(path.read_bytes()).tables.items()
+        }
+    except (ValidationError, KeyError):
+        raise DataError(f"{path} is not a whole backup that this goodfork can read.") from None
+    with database.connection():
+        for name, rows in tables.items():
+            # A link that has been revoked since must stay so.
+            database.put(_TABLES[name], rows, keeping={"share_token"})
+    return {name: len(rows) for name, rows in tables.items()}

@@ -1,0 +1,116 @@
+"""Diners' own data, which no build can bring back. Every row names its diner."""
+
+from sqlalchemy import JSON, BigInteger
+from sqlmodel import Field, SQLModel
+
+from db.catalogue import fingerprint
+
+
+class OfDiner(SQLModel):
+    diner: str = Field(primary_key=True)
+
+
+class DinerProfile(OfDiner, table=True):
+    __tablename__ = "diner_profile"
+
+    # Diets, allergens and the home city, as the JSON of a request.
+    request: str
+
+
+class OnPlace(OfDiner):
+    """Keyed by the source's id, and holding the name, so that it outlives the catalogue's row."""
+
+    source: str = Field(primary_key=True)
+    source_id: str = Field(primary_key=True)
+    name: str
+    city: str
+
+    @property
+    def place_id(self) -> int:
+        return fingerprint(self.source, self.source_id)
+
+
+class Favourite(OnPlace, table=True):
+    saved_at: float
+    note: str = Field(default="", sa_column_kwargs={"server_default": ""})
+    list_ids: list[str] = Field(default=[], sa_type=JSON, sa_column_kwargs={"server_default": "[]"})
+    # Set while the removal can still be undone.
+    removed_at: float | None = None
+
+
+class FavouriteList(OfDiner, table=True):
+    __tablename__ = "favourite_list"
+
+    id: str = Field(primary_key=True)
+    name: str
+    # Whoever has it may read the list.
+    share_token: str | None = Field(default=None, index=True)
+    removed_at: float | None = None
+
+
+class Rating(OnPlace, table=True):
+    stars: int | None = None
+    # "Not for me".
+    dismissed: bool = False
+    rated_at: float
+
+
+class Thread(OfDiner, table=True):
+    """Where one diner's conversation in one chat has got to."""
+
+    chat: str = Field(primary_key=True)
+    state: str
+
+
+class PastSearch(SQLModel, table=True):
+    """The request behind a reply's buttons, which have no room for it."""
+
+    __tablename__ = "past_search"
+
+    token: str = Field(primary_key=True)
+    diner: str = Field(index=True)
+    chat: str
+    request: str
+    asked_at: float
+
+
+class Attendance(OfDiner, table=True):
+    """A diner's consent to count their diet and taste in one search of a group."""
+
+    # The token of that search.
+    gathering: str = Field(primary_key=True, index=True)
+    joined_at: float
+
+
+class StoredUpdate(SQLModel, table=True):
+    """A message or a tap that Telegram has handed over, until it has been answered."""
+
+    __tablename__ = "stored_update"
+
+    # The order of arrival.
+    number: int | None = Field(default=None, primary_key=True)
+    update_id: int = Field(sa_type=BigInteger)
+    diner: str = Field(index=True)
+    event: str
+    # Set in the transaction that applies the event, so that no crash can apply it twice.
+    reply: str | None = None
+    received_at: float
+    attempts: int = 0
+    # Nobody takes it up before this time: it is being handled, or waits to be tried again.
+    busy_until: float = 0
+
+
+class SeenUpdate(SQLModel, table=True):
+    """Telegram may send an update twice. This number is all that is kept of it, for two days."""
+
+    __tablename__ = "seen_update"
+
+    update_id: int = Field(
+        primary_key=True, sa_type=BigInteger, sa_column_kwargs={"autoincrement": False}
+    )
+    seen_at: float = Field(index=True)
+
+
+# What a diner has told the bot, and what a backup holds.
+KEPT_TABLES = (DinerProfile, Favourite, FavouriteList, Rating)
+DINER_TABLES = (*KEPT_TABLES, Thread, PastSearch, Attendance, StoredUpdate)
