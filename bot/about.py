@@ -48,9 +48,9 @@ def branches(turn: Turn, question: Question, place_ids: Sequence[int]) -> list[i
         lambda place: not _row(turn, place)[0],
     ):
         meant = list(filter(is_likely, meant)) or meant
-    if state.origin and question.request.radius_km:
+    if turn.origin and question.request.radius_km:
         positions = [region.coordinates[n] for region, n in map(guide.find, meant)]
-        return [meant[kilometres(state.origin, positions).argsort()[0]]]
+        return [meant[kilometres(turn.origin, positions).argsort()[0]]]
     return [place for place in state.shown if place in meant] or sorted(
         meant, key=lambda place: -_row(turn, place)[1]
     )

@@ -1,5 +1,6 @@
 """Draw what a place's reviewers say, as a picture for a phone."""
 
+from functools import lru_cache
 from io import BytesIO
 
 from matplotlib.figure import Figure
@@ -27,8 +28,12 @@ def chart_of(pick: Pick) -> bytes | None:
         (height + 0.5 * (number > 0 and bool(groups[0])), *row)
         for height, (number, row) in enumerate((n, row) for n, g in enumerate(groups) for row in g)
     ]
-    if not rows:
-        return None
+    return _drawn(tuple(rows)) if rows else None
+
+
+@lru_cache(maxsize=512)
+def _drawn(rows: tuple[tuple[float, str, int, int], ...]) -> bytes:
+    """Each row is a height, a label, and the reviewers for and against."""
     heights, labels, praise, blame = zip(*rows, strict=True)
     totals = [good + bad for good, bad in zip(praise, blame, strict=True)]
     inches = 1.0 + 0.36 * (heights[-1] + 1)
@@ -52,5 +57,5 @@ def chart_of(pick: Pick) -> bytes | None:
     # The place's name is in the message: fonts here cannot draw every script.
     figure.suptitle("What reviewers say", y=1 - 0.15 / inches, weight="bold", color=INK)
     picture = BytesIO()
-    figure.savefig(picture, format="png")
+    figure.savefig(picture, format="png", pil_kwargs={"compress_level": 1})
     return picture.getvalue()

@@ -7,10 +7,11 @@ from dataclasses import replace
 from bot import searching
 from bot.messages import on_text
 from bot.personal.records import profile_in
+from bot.personal.welcome import PLACE_PAYLOAD
 from bot.reply import CannotProceedError, Line, Reply, Style
 from bot.taps import on_tap
 from bot.turn import Diner, State, Turn
-from db.diner_tables import Thread
+from db.diner_tables import Location, Thread
 from db.diners import Diners
 from index.geography import Position
 from index.guide import Guides
@@ -19,7 +20,7 @@ from nlp.question.locations import DEFAULT_RADIUS_KM
 
 # About a hundred metres: enough for distances, and not a doorstep.
 LOCATION_DECIMALS = 3
-SECONDS_TO_ANSWER_A_PROMPT = 600
+SECONDS_TO_ANSWER_A_PROMPT = SECONDS_BETWEEN_SWEEPS = 600
 FICTIONAL = Line("Demo: these places and reviews are fictional.", Style.ASIDE)
 
 
@@ -28,6 +29,7 @@ class Conversation:
         self.guides, self.diners = guides, diners
         # An adapter that has real links puts their beginning here.
         self.link_base = Turn.link_base
+        self._tidied_at = 0.0
 
     def hear(self, diner: Diner, text: str) -> Reply:
         return self._remembering(diner, lambda turn, awaiting: on_text(turn, text, awaiting))
@@ -38,6 +40,19 @@ class Conversation:
 
     def locate(self, diner: Diner, position: Position) -> Reply:
         return self._remembering(diner, lambda turn, _: _on_location(turn, position))
+
+    def follow(self, diner: Diner, position: Position) -> None:
+        """A live location has moved. One that has expired, or been forgotten, is not taken up."""
+        account = self.diners.account(diner.id)
+        if account.location(diner.chat):
+            account.put(_location(diner, position))
+
+    def warm_up(self) -> None:
+        """Load now what the first diners would otherwise wait for."""
+        city = self.guides.current().covered_cities()[0][0].key
+        self.ask(f"a cheap quiet vegan lunch with a view, no nuts, open sunday in {city}")
+        for pick in self.ask(f"somewhere to eat in {city}", limit=1).picks:
+            self.ask(f"/start {PLACE_PAYLOAD}{pick.place.id}")
 
     def say(self, text: str) -> Reply:
         """An adapter's own words, with the demo's notice where that is due."""
@@ -58,6 +73,12 @@ class Conversation:
         """The diner's home city, or else where they last searched."""
         home = profile_in(self.diners.account(diner.id)).cities
         return " or ".join(home or self._state(diner).request.cities)
+
+    def tidy(self) -> None:
+        """Delete what has expired, unless that was done lately."""
+        if time.time() > self._tidied_at + SECONDS_BETWEEN_SWEEPS:
+            self._tidied_at = time.time()
+            self.diners.sweep()
 
     def finished(self, reply: Reply) -> Reply:
         is_demo = self.guides.corpus.fictional
@@ -86,9 +107,23 @@ class Conversation:
             return self.finished(early.reply)
 
 
+def rounded(position: Position) -> Position:
+    return round(position[0], LOCATION_DECIMALS), round(position[1], LOCATION_DECIMALS)
+
+
+def _location(diner: Diner, position: Position) -> Location:
+    latitude, longitude = rounded(position)
+    return Location(
+        diner=diner.id,
+        chat=diner.chat,
+        latitude=latitude,
+        longitude=longitude,
+        shared_at=time.time(),
+    )
+
+
 def _on_location(turn: Turn, position: Position) -> Reply:
-    latitude, longitude = (round(degrees, LOCATION_DECIMALS) for degrees in position)
-    turn.state.origin, turn.state.located_at = (latitude, longitude), time.time()
+    turn.account.put(_location(turn.diner, position))
     last = turn.state.request
     nearby = last.but(cities=(), district=None, radius_km=last.radius_km or DEFAULT_RADIUS_KM)
     return searching.answer(turn, nearby)

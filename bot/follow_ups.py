@@ -38,8 +38,8 @@ def _still_meant(last: Request, question: Question, said: Request) -> Request:
     elif question.says_instead and said.diets:
         # A preference gives way, but nobody swaps an allergy for a diet.
         last = last.without_needs([diet for diet in last.diets if not DIETS[diet].medical])
-    if question.is_lenient:
-        last = last.but(strict=_without(last.strict, said.named_needs or last.strict))
+    is_the_only_one = question.is_lenient and len(last.strict) == 1
+    last = last.but(strict=() if is_the_only_one else _without(last.strict, question.relaxed))
     is_another_search = bool(said.topic or said.diets)
     return last.but(
         only_held_back=False, ignores_profile=last.ignores_profile and not is_another_search

@@ -12,11 +12,12 @@ from bot.taps import on_tap
 from bot.turn import Turn
 from nlp.question.parser import Question
 from nlp.question.request import DIET_FIELDS, Request
+from nlp.question.sheet import PHRASES, normalise
 
 LONGEST_MESSAGE = 600
 
 _COMMAND = re.compile(r"/(\w+)(?:@\w+)?\s*(.*)", re.DOTALL)
-_SAVING_TO_A_LIST = re.compile(r"(?:please )?(?:save|bookmark) (.*\bto .+)", re.IGNORECASE)
+_SAVING_TO_A_LIST = re.compile(r"(?:please )?(?:save|bookmark|add) ((.+) to .+)", re.IGNORECASE)
 
 
 def on_text(turn: Turn, text: str, awaiting: str = "") -> Reply:
@@ -33,7 +34,17 @@ def on_text(turn: Turn, text: str, awaiting: str = "") -> Reply:
         return Reply.saying(f"I don't know /{name}. /help lists what I can do.")
     if awaiting and text:
         return on_tap(turn, awaiting, " ".join(text.split()))
+    for name, pattern in PHRASES["commands"].items():
+        if meant := re.fullmatch(pattern, normalise(text)):
+            return _HANDLERS[name](turn, "".join(meant.groups()))
+    if (filing := _SAVING_TO_A_LIST.fullmatch(text)) and _names_a_place(turn, filing[2]):
+        return lists.save_command(turn, filing[1])
     return _on_question(turn, text)
+
+
+def _names_a_place(turn: Turn, text: str) -> bool:
+    question = turn.parse(f"save {text}")
+    return bool(question.named or question.ordinals or question.points_back)
 
 
 def _recommend(turn: Turn, text: str) -> Reply:
@@ -68,9 +79,8 @@ def _on_question(turn: Turn, text: str) -> Reply:
         return searching.find(turn, question)
     if subjects := _subjects(turn, question):
         if about.SAVE in question.about:
-            if to_a_list := _SAVING_TO_A_LIST.fullmatch(text):
-                return lists.save_command(turn, to_a_list[1])
-            return favourites.save(turn, one_of(turn, question, subjects[0], Verb.SAVE))
+            place_ids = [one_of(turn, question, subject, Verb.SAVE) for subject in subjects]
+            return Reply([line for n in place_ids for line in favourites.save(turn, n).lines])
         if question.wants_similar:
             # Whichever branch of a chain is meant, the same places are like it.
             return searching.find_like(

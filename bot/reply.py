@@ -106,6 +106,8 @@ class Reply:
     brief: bool = False
     # A passing notice besides, which only the diner who tapped sees.
     notice: str = ""
+    # All the diner's rows have gone, and that of the message in hand with them.
+    erased: bool = False
     # For programs: what was understood, what is offered, and what was asked about.
     request: Request | None = None
     picks: Sequence[Pick] = ()

@@ -1,6 +1,5 @@
 """Turn a question into a request, and a request into an answer."""
 
-import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
@@ -21,8 +20,6 @@ from nlp.question.request import Food, Request
 
 NO_MORE = "That's all I have."
 DEEPEST_OFFSET = 100_000
-# For this long, a shared location comes before the home city.
-OUTING_SECONDS = 3 * 3600
 
 Respond = Callable[[Turn, Request, list[str]], Reply]
 
@@ -32,8 +29,8 @@ def find(
 ) -> Reply:
     """Settle the request, and hand it with its notes to `respond`, which by default searches."""
     guide, last = turn.guide, turn.state.request
-    if turn.state.origin is None:
-        # The diner was asked for a location, and typed something instead.
+    if last.radius_km and turn.origin is None:
+        # The location has expired, or was asked for and never shared.
         last = last.but(radius_km=None)
     choices = [likeliest(turn, keys) for keys in question.locations.cities]
     named = [guide.cities[key] for keys in choices for key in keys]
@@ -42,8 +39,7 @@ def find(
     said = question.request
     if cities:
         said = said.but(cities=tuple(dict.fromkeys(city.key for city in cities)), radius_km=None)
-    is_out = last.radius_km and time.time() < turn.state.located_at + OUTING_SECONDS
-    home = Request(cities=() if is_out else home_cities(turn))
+    home = Request(cities=() if last.radius_km else home_cities(turn))
     request = next_request(last, question, said, home, afresh)
     request, notes = _priced(turn, request, question.price_step)
     notes += _on_denials(turn, question, last)
@@ -87,7 +83,7 @@ def answer(
     if asked.for_me and not liked:
         return suggest(turn, asked, notes=notes)
     offset, request = min(offset, DEEPEST_OFFSET), turn.with_profile(asked)
-    found = search(turn.guide, request, turn.state.origin, offset, turn.limit, histories, as_of)
+    found = search(turn.guide, request, turn.origin, offset, turn.limit, histories, as_of)
     if not found.picks and not offset and (plainer := _plainer_dish(turn, asked)):
         note = f"No review there speaks well of {request.dishes[0].label}."
         return answer(turn, plainer, notes=[*notes, note])
@@ -114,11 +110,15 @@ def _priced(turn: Turn, request: Request, step: int) -> tuple[Request, list[str]
 
 
 def _on_denials(turn: Turn, question: Question, last: Request) -> list[str]:
-    saved = [need_label(d) for d in question.denied_diets if d in turn.profile.diets]
+    saved = [need_label(d) for d in question.denied_diets if d in turn.profile.named_needs]
     if saved and not question.request.ignores_profile:
         return [f"Your saved diet has {phrases.listed(saved)}. Say “ignore my diet”, or use /diet."]
     # Taking a diet's name for a denial is the one misreading that the heading would not show.
-    unheld = [need_label(diet) for diet in question.denied_diets if diet not in last.diets]
+    unheld = [
+        need_label(diet)
+        for diet in question.denied_diets
+        if diet not in (*last.diets, *last.named_needs)
+    ]
     return [f"Not looking for {phrases.listed(unheld)}."] if unheld else []
 
 
@@ -153,6 +153,6 @@ def _plainer_dish(turn: Turn, request: Request) -> Request | None:
     for first in range(1, len(terms)):
         if label := turn.guide.vocabulary.dishes.get(" ".join(terms[first:])):
             plainer = request.but(dishes=(Food(label=label, terms=terms[first:]),))
-            found = search(turn.guide, turn.with_profile(plainer), turn.state.origin, limit=1)
+            found = search(turn.guide, turn.with_profile(plainer), turn.origin, limit=1)
             return plainer if found.picks else None
     return None

@@ -9,8 +9,9 @@ from filelock import FileLock
 
 from db.catalogue import Place, fingerprint
 from db.database import Database
-from db.importer import import_paths
-from index.home import DEMO_SOURCE, Corpus, Home
+from db.importing.importer import import_paths
+from db.importing.options import ImportOptions
+from index.home import Corpus, Home
 from index.manifest import FORMAT
 
 DEMO_DATA = Path(__file__).with_name("demo")
@@ -28,12 +29,12 @@ def demo_corpus(home: Home) -> Corpus:
         for outdated in set(home.folder.glob("demo-*")) - {folder}:
             shutil.rmtree(outdated)
         folder.mkdir(exist_ok=True)
-        corpus = Corpus(Database.in_file(folder / "demo.db"), folder, DEMO_SOURCE)
+        corpus = Corpus(Database.in_file(folder / "demo.db"), folder, fictional=True)
         if corpus.scores.current() is None:
             # The build's libraries take seconds to import.
             from index.build import build
 
             print("Nothing is imported, so building the demo. This happens once.", file=sys.stderr)
-            import_paths(corpus.catalogue, [DEMO_DATA], DEMO_SOURCE, quiet=True)
+            import_paths(corpus.catalogue, [DEMO_DATA], ImportOptions(source="demo"), quiet=True)
             build(corpus)
     return corpus

@@ -21,6 +21,7 @@ def replies_to(conversation: Conversation, user: str, lines: Iterable[str]) -> I
     diner = Diner.alone(f"terminal:{user}")
     buttons: list[Button] = []
     for line in map(str.strip, lines):
+        conversation.tidy()
         if press := _PRESS.fullmatch(line):
             if 1 <= int(press[1]) <= len(buttons):
                 reply = conversation.tap(diner, buttons[int(press[1]) - 1].data)

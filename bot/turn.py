@@ -46,9 +46,6 @@ class State(BaseModel):
     next_page: str = ""
     # The place that "there" means.
     focus: int | None = None
-    # The latest location only.
-    origin: Position | None = None
-    located_at: float = 0
     # The data of a button that asked for some text, which the next message gives.
     awaiting: str = ""
     asked_at: float = 0
@@ -102,6 +99,11 @@ class Turn:
     def profile(self) -> Request:
         """The saved needs and home city. Empty wherever others could read the reply."""
         return profile_in(self.private) if self.is_private else Request()
+
+    @cached_property
+    def origin(self) -> Position | None:
+        """The location that the diner shared in this chat, while it is fresh."""
+        return self.account.location(self.diner.chat) if self.diners else None
 
     @property
     def needs(self) -> Request:

@@ -21,7 +21,7 @@ def home_cities(turn: Turn) -> tuple[str, ...]:
 
 def placed(turn: Turn, request: Request, notes: Sequence[str] = ()) -> Request:
     """The request with somewhere to look. Failing that, the diner is asked where."""
-    guide, origin = turn.guide, turn.state.origin
+    guide, origin = turn.guide, turn.origin
     request = request.but(cities=tuple(key for key in request.cities if key in guide.cities))
     covered = guide.covered_cities(origin if request.radius_km else None)
     if request.radius_km and origin is None:

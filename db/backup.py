@@ -9,7 +9,7 @@ from sqlalchemy import select
 
 from db.catalogue import Row
 from db.database import Database
-from db.diner_tables import KEPT_TABLES
+from db.diner_tables import KEPT_TABLES, FavouriteList
 from db.errors import DataError
 
 _TABLES = {str(table.__tablename__): table for table in KEPT_TABLES}
@@ -27,6 +27,9 @@ def back_up(database: Database, path: Path) -> dict[str, int]:
             name: [row._asdict() for row in connection.execute(select(table))]
             for name, table in _TABLES.items()
         }
+    for row in tables[str(FavouriteList.__tablename__)]:
+        # Its owner may revoke the link tomorrow, and no restore may bring it back.
+        row["share_token"] = None
     try:
         descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600)
     except FileExistsError:
@@ -53,6 +56,6 @@ def restore(database: Database, path: Path) -> dict[str, int]:
         raise DataError(f"{path} is not a whole backup that this goodfork can read.") from None
     with database.connection():
         for name, rows in tables.items():
-            # A link that has been revoked since must stay so.
-            database.put(_TABLES[name], rows, keeping={"share_token"})
+            # A diner's present profile may hold an allergy that the backup lacks.
+            database.put(_TABLES[name], rows, keeping={"share_token", "request"})
     return {name: len(rows) for name, rows in tables.items()}

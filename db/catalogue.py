@@ -1,7 +1,7 @@
 """The imported catalogue: places and their reviews."""
 
 import datetime as dt
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from hashlib import blake2b
 from typing import Any, NamedTuple
 
@@ -13,6 +13,7 @@ from db.database import Database
 
 Row = dict[str, Any]
 PLACES_PER_QUERY = 5000
+LONGEST_REVIEW = 50_000
 _NOT_WITHDRAWN = {"server_default": false()}
 
 
@@ -20,6 +21,11 @@ def fingerprint(*parts: object) -> int:
     """A number that depends on the parts alone, and fits a signed 64-bit column."""
     digest = blake2b("\0".join(map(str, parts)).encode(), digest_size=8).digest()
     return int.from_bytes(digest) >> 1
+
+
+def pseudonym(name: str) -> str:
+    """What stands for a reviewer whom a source knows by name."""
+    return f"reviewer-{fingerprint(name):x}"
 
 
 class Place(SQLModel, table=True):
@@ -97,8 +103,14 @@ class Catalogue:
     def put_places(self, rows: Sequence[Row]) -> None:
         self._database.put(Place, rows)
 
+    def put_hours(self, hours: Mapping[int, object]) -> None:
+        rows = [{"place": place_id, "hours": week} for place_id, week in hours.items()]
+        with self._database.connection() as connection:
+            if rows:
+                connection.execute(update(Place).where(col(Place.id) == bindparam("place")), rows)
+
     def put_reviews(self, rows: Sequence[Row]) -> None:
-        self._database.put(Review, rows, ["fingerprint"], keeping=["place_id"])
+        self._database.put(Review, rows, ("fingerprint",), keeping=["place_id"])
 
     def withdraw_all_but(self, place_ids: Collection[int], imported_at: float) -> None:
         """Keep these places, and the reviews that were imported at this time."""

@@ -62,6 +62,15 @@ class Thread(OfDiner, table=True):
     state: str
 
 
+class Location(OfDiner, table=True):
+    """One row for each diner, so there is never a history."""
+
+    chat: str
+    latitude: float
+    longitude: float
+    shared_at: float
+
+
 class PastSearch(SQLModel, table=True):
     """The request behind a reply's buttons, which have no room for it."""
 
@@ -87,30 +96,39 @@ class StoredUpdate(SQLModel, table=True):
 
     __tablename__ = "stored_update"
 
-    # The order of arrival.
-    number: int | None = Field(default=None, primary_key=True)
+    key: str = Field(primary_key=True)
+    # Telegram's own number, which gives the order.
     update_id: int = Field(sa_type=BigInteger)
     diner: str = Field(index=True)
     event: str
     # Set in the transaction that applies the event, so that no crash can apply it twice.
     reply: str | None = None
     received_at: float
+    # How often it has been taken up, and how often applying it has been tried again.
     attempts: int = 0
+    retries: int = 0
     # Nobody takes it up before this time: it is being handled, or waits to be tried again.
     busy_until: float = 0
 
 
 class SeenUpdate(SQLModel, table=True):
-    """Telegram may send an update twice. This number is all that is kept of it, for two days."""
+    """Telegram may send an update twice. Its key, a hash, is all that is kept to tell."""
 
     __tablename__ = "seen_update"
 
-    update_id: int = Field(
-        primary_key=True, sa_type=BigInteger, sa_column_kwargs={"autoincrement": False}
-    )
+    key: str = Field(primary_key=True)
     seen_at: float = Field(index=True)
+
+
+class MovedChat(SQLModel, table=True):
+    """Telegram gives a group a new id when it becomes a supergroup."""
+
+    __tablename__ = "moved_chat"
+
+    new: str = Field(primary_key=True)
+    old: str
 
 
 # What a diner has told the bot, and what a backup holds.
 KEPT_TABLES = (DinerProfile, Favourite, FavouriteList, Rating)
-DINER_TABLES = (*KEPT_TABLES, Thread, PastSearch, Attendance, StoredUpdate)
+DINER_TABLES = (*KEPT_TABLES, Thread, Location, PastSearch, Attendance, StoredUpdate)

@@ -3,9 +3,10 @@
 import time
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
+from functools import cache
 from typing import TypeVar
 
-from sqlalchemy import delete
+from sqlalchemy import BindParameter, Executable, bindparam, delete, inspect, update
 from sqlalchemy import select as select_columns
 from sqlmodel import col, select
 
@@ -16,15 +17,37 @@ from db.diner_tables import (
     Attendance,
     Favourite,
     FavouriteList,
+    Location,
+    MovedChat,
     OfDiner,
     PastSearch,
+    SeenUpdate,
     Thread,
 )
 
 SEARCHES_KEPT = 100
 DAY_SECONDS = 24 * 3600
 UNDO_SECONDS, GATHERING_SECONDS = 7 * DAY_SECONDS, DAY_SECONDS
+LOCATION_SECONDS = 3 * 3600
+# Telegram keeps trying to deliver an update for a day.
+REPEAT_SECONDS = 2 * DAY_SECONDS
 Own = TypeVar("Own", bound=OfDiner)
+
+# Nearly every turn runs these, and building a statement takes longer than running it.
+_DINER: BindParameter[str] = bindparam("diner")
+_STATE = select(Thread.state).where(Thread.diner == _DINER, Thread.chat == bindparam("chat"))
+_OLD_SEARCHES = (
+    select(PastSearch.token)
+    .where(PastSearch.diner == _DINER)
+    .order_by(col(PastSearch.asked_at).desc())
+    .offset(SEARCHES_KEPT)
+)
+_FORGET_OLD_SEARCHES = delete(PastSearch).where(col(PastSearch.token).in_(_OLD_SEARCHES))
+
+
+@cache
+def _rows_of(table: type[OfDiner]) -> Executable:
+    return select(table).where(table.diner == _DINER)
 
 
 class Account:
@@ -35,34 +58,39 @@ class Account:
 
     def rows(self, table: type[Own]) -> Sequence[Own]:
         with self._database.session() as session:
-            return session.exec(select(table).where(table.diner == self.diner)).all()
+            return session.scalars(_rows_of(table), {"diner": self.diner}).all()
 
     def put(self, row: OfDiner) -> None:
         self._database.put(type(row), [row.model_dump() | {"diner": self.diner}])
 
     def drop(self, row: OfDiner) -> None:
-        with self._database.session() as session:
-            session.delete(session.merge(type(row)(**row.model_dump() | {"diner": self.diner})))
+        table, own = type(row), row.model_dump() | {"diner": self.diner}
+        key = (column == own[column.name] for column in inspect(table, raiseerr=True).primary_key)
+        with self._database.connection() as connection:
+            connection.execute(delete(table).where(*key))
 
     def state(self, chat: str) -> str | None:
-        query = select(Thread.state).where(Thread.diner == self.diner, Thread.chat == chat)
         with self._database.connection() as connection:
-            return connection.scalar(query)
+            return connection.scalar(_STATE, {"diner": self.diner, "chat": chat})
+
+    def location(self, chat: str) -> tuple[float, float] | None:
+        query = select(Location.latitude, Location.longitude).where(
+            Location.diner == self.diner,
+            Location.chat == chat,
+            Location.shared_at > time.time() - LOCATION_SECONDS,
+        )
+        with self._database.connection() as connection:
+            row = connection.execute(query).first()
+        return None if row is None else (row.latitude, row.longitude)
 
     def keep_search(self, chat: str, request: str) -> str:
         """Store a request, forget the diner's oldest, and return a token that finds it again."""
         # Asked again, a request keeps its token, so a double tap leaves a message as it was.
         token = f"t{fingerprint(self.diner, chat, request):x}"
         search = {"token": token, "diner": self.diner, "chat": chat, "request": request}
-        oldest = (
-            select(PastSearch.token)
-            .where(PastSearch.diner == self.diner)
-            .order_by(col(PastSearch.asked_at).desc())
-            .offset(SEARCHES_KEPT)
-        )
         with self._database.connection() as connection:
             self._database.put(PastSearch, [search | {"asked_at": time.time()}])
-            connection.execute(delete(PastSearch).where(col(PastSearch.token).in_(oldest)))
+            connection.execute(_FORGET_OLD_SEARCHES, {"diner": self.diner})
         return token
 
     def everything(self) -> dict[str, list[Row]]:
@@ -126,12 +154,28 @@ class Diners:
         with self.database.connection() as connection:
             connection.execute(delete(Attendance).where(col(Attendance.gathering) == gathering))
 
-    def sweep(self) -> None:
-        """Delete what can no longer be undone, and consent that has run out."""
-        now = time.time()
+    def move_chat(self, old: str, new: str) -> None:
         with self.database.connection() as connection:
-            for table in (Favourite, FavouriteList):
-                connection.execute(delete(table).where(col(table.removed_at) < now - UNDO_SECONDS))
-            connection.execute(
-                delete(Attendance).where(col(Attendance.joined_at) < now - GATHERING_SECONDS)
-            )
+            self.database.put(MovedChat, [{"new": new, "old": old}])
+            # Whoever has already spoken under the new id goes on from there.
+            present = select(Thread.diner).where(Thread.chat == new)
+            behind = delete(Thread).where(col(Thread.chat) == old, col(Thread.diner).in_(present))
+            connection.execute(behind)
+            for table in (Thread, Location, PastSearch):
+                connection.execute(update(table).where(col(table.chat) == old).values(chat=new))
+
+    def former_chat(self, chat: str) -> str | None:
+        with self.database.connection() as connection:
+            return connection.scalar(select(MovedChat.old).where(MovedChat.new == chat))
+
+    def sweep(self) -> None:
+        """Delete what can no longer be undone, old locations, and consent that has run out."""
+        with self.database.connection() as connection:
+            for table, since, seconds in (
+                (Favourite, Favourite.removed_at, UNDO_SECONDS),
+                (FavouriteList, FavouriteList.removed_at, UNDO_SECONDS),
+                (Attendance, Attendance.joined_at, GATHERING_SECONDS),
+                (Location, Location.shared_at, LOCATION_SECONDS),
+                (SeenUpdate, SeenUpdate.seen_at, REPEAT_SECONDS),
+            ):
+                connection.execute(delete(table).where(col(since) < time.time() - seconds))

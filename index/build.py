@@ -81,6 +81,7 @@ class _Build:
             reviews=gathered.reviews,
             sentences=gathered.sentences,
             newest_review=gathered.newest,
+            sources=tuple(sorted({place.source for place in places})),
             regions=regions,
             trained_with=self._trained_with,
         )

@@ -47,6 +47,7 @@ class DietReports:
         self._places: defaultdict[str, list[PlaceDiet]] = defaultdict(list)
         self._reviews: defaultdict[int, list[ReviewDiet]] = defaultdict(list)
         self._good: defaultdict[str, list[tuple[SentenceDiet, ReviewDiet]]] = defaultdict(list)
+        self._sorted: dict[tuple[int, str], dict[Bearing, list[ReviewDiet]]] = {}
         self._columns: dict[str, NeedColumns] = {}
         for place in places:
             self._places[place.need].append(place)
@@ -59,8 +60,12 @@ class DietReports:
             if sentence.stance == review.stance == Stance.GOOD:
                 self._good[sentence.diet].append((sentence, review))
 
-    def reports(self, place_id: int, need: str, bearing: Bearing) -> list[ReviewDiet]:
-        return [r for r in self._reviews.get(place_id, ()) if _bearing(need, r) is bearing]
+    def reports(self, place_id: int, need: str) -> dict[Bearing, list[ReviewDiet]]:
+        if (place_id, need) not in self._sorted:
+            reviews = self._reviews.get(place_id, ())
+            borne = [(_bearing(need, review), review) for review in reviews]
+            self._sorted[place_id, need] = {b: [r for own, r in borne if own is b] for b in Bearing}
+        return self._sorted[place_id, need]
 
     def columns(self, need: str) -> NeedColumns:
         if need not in self._columns:

@@ -31,7 +31,8 @@ class FoodMatch:
     @cached_property
     def kind_to_the_dishes(self) -> Integers:
         """The sentences that name a dish, and do not speak badly of it."""
-        facts = self._region.sentences[self.naming]
+        # `take` copies whole records several times faster than indexing does.
+        facts = self._region.sentences.take(self.naming)
         is_kind = (facts["mood"] >= LEAST_MOOD) & (facts["blame"] & aspect_bit("food") == 0)
         kind: Integers = self.naming[is_kind]
         return kind

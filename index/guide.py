@@ -2,15 +2,16 @@
 
 import datetime as dt
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
+from threading import Lock
 from typing import TypeVar
 from zipfile import BadZipFile
 from zoneinfo import ZoneInfo
 
 import numpy as np
 
-from db.catalogue import Place
+from db.catalogue import Place, fingerprint
 from db.errors import DataError
 from index.geography import Position, kilometres
 from index.home import Corpus
@@ -43,16 +44,24 @@ class Guide:
         self._names = {place_id: name for name, place_id, _ in self.vocabulary.places}
         self._city_keys = {place_id: city for _, place_id, city in self.vocabulary.places}
         self._regions: dict[int, Region] = {}
+        self._loading = Lock()
 
     def region(self, number: int) -> Region:
         if number not in self._regions:
-            folder = self.corpus.folder / self.manifest.regions[number].folder
-            scores = self.corpus.scores
-            taste = self._loaded(lambda: Taste.load(taste_file(self._folder, number)))
-            self._regions[number] = self._loaded(
-                lambda: Region(folder, scores, self.generation, number, self._names, taste)
-            )
+            with self._loading:
+                if number not in self._regions:
+                    self._regions[number] = self.open_region(number)
         return self._regions[number]
+
+    def open_region(self, number: int) -> Region:
+        folder, scores = (
+            self.corpus.folder / self.manifest.regions[number].folder,
+            self.corpus.scores,
+        )
+        taste = self._loaded(lambda: Taste.load(taste_file(self._folder, number)))
+        return self._loaded(
+            lambda: Region(folder, scores, self.generation, number, self._names, taste)
+        )
 
     def city_of(self, place_id: int) -> City | None:
         """None for a place that this generation lacks."""
@@ -62,6 +71,10 @@ class Guide:
         """The region and position of a place that this generation has."""
         region = self.region(self.cities[self._city_keys[place_id]].region)
         return region, region.positions[place_id]
+
+    def place_id_of(self, source_id: str) -> int | None:
+        ids = (fingerprint(source, source_id) for source in self.manifest.sources)
+        return next(filter(self.city_of, ids), None)
 
     def place(self, place_id: int) -> Place:
         region, position = self.find(place_id)
@@ -79,9 +92,11 @@ class Guide:
     def local_time(self, city: City) -> dt.datetime | None:
         return self._clock().astimezone(ZoneInfo(city.timezone)) if city.timezone else None
 
-    def embed(self, text: str) -> Floats:
-        vector: Floats = self._encoder([text])[0]
-        return vector
+    @cached_property
+    def embed(self) -> Callable[[str], Floats]:
+        """Follow-ups and further pages ask for the same words again."""
+        encoder = self._encoder
+        return lru_cache(maxsize=1024)(lambda text: encoder([text])[0])
 
     def is_about_dining(self, text: str) -> bool:
         dining, other = (examples @ self.embed(text) for examples in self._examples)
@@ -114,12 +129,14 @@ class Guides:
     def __init__(self, corpus: Corpus, clock: Clock = system_clock) -> None:
         self.corpus, self._clock = corpus, clock
         self._guide: Guide | None = None
+        self._opening = Lock()
 
     def current(self) -> Guide:
         published = self.corpus.scores.current()
         if published is None:
             raise DataError("The imported data has not been built yet. Run `goodfork build`.")
         number, folder = published
-        if self._guide is None or self._guide.generation != number:
-            self._guide = Guide(self.corpus, number, self.corpus.folder / folder, self._clock)
-        return self._guide
+        with self._opening:
+            if self._guide is None or self._guide.generation < number:
+                self._guide = Guide(self.corpus, number, self.corpus.folder / folder, self._clock)
+            return self._guide

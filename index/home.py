@@ -9,9 +9,6 @@ from db.database import Database
 from db.diners import Diners
 from db.errors import DataError
 from db.scores import Scores
-from db.yelp import SOURCE
-
-DEMO_SOURCE = "demo"
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,11 +17,7 @@ class Corpus:
 
     database: Database
     folder: Path
-    source: str = SOURCE
-
-    @property
-    def fictional(self) -> bool:
-        return self.source == DEMO_SOURCE
+    fictional: bool = False
 
     @property
     def catalogue(self) -> Catalogue:

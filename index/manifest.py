@@ -50,6 +50,7 @@ class Manifest(BaseModel, frozen=True):
     reviews: int
     sentences: int
     newest_review: dt.date | None
+    sources: tuple[str, ...] = ()
     regions: dict[int, RegionFiles] = {}
     # How the taste models were trained.
     trained_with: str = ""

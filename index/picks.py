@@ -44,10 +44,7 @@ def pick_at(
         for other in related_needs(need)
         if other not in needs and region.diets.columns(other).good[position]
     )
-    reports = {
-        need: {bearing: region.diets.reports(place.id, need, bearing) for bearing in Bearing}
-        for need in [*needs, *related]
-    }
+    reports = {need: region.diets.reports(place.id, need) for need in [*needs, *related]}
     praise = {
         need: quoting.on_need(
             matching, position, need, {r.review_id for r in found[Bearing.GOOD] if r.precautions}

@@ -72,7 +72,7 @@ def _best_liked_dishes(region: Region, position: int) -> list[tuple[str, int, Sp
     unquoted = np.arange(*region.starts[position : position + 2])
     for name in region.summaries[position].dishes:
         sentences = region.within(region.keywords.holding_all(keywords_of(name)), position)
-        facts = region.sentences[sentences]
+        facts = region.sentences.take(sentences)
         praising, blaming = (facts[said] & aspect_bit("food") > 0 for said in ("praise", "blame"))
         fans, critics = (len(np.unique(facts["review"][rows])) for rows in (praising, blaming))
         if fans >= max(FEWEST_FANS, 2 * critics):

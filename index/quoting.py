@@ -60,7 +60,7 @@ def on_topic(
     else:
         sentences, bonus = near, similarities / SIMILARITY_SPREAD / 2
     bonus = bonus + sum(1.0 * is_among(sentences, numbers) for numbers in holding)
-    facts = region.sentences[sentences]
+    facts = region.sentences.take(sentences)
     wished = sum(map(aspect_bit, request.aspects))
     praises_wish = facts["praise"] & wished > 0
     bonus += (facts["praise"] & aspect_bit("food") > 0) * bool(request.cuisines or request.dishes)
@@ -99,7 +99,7 @@ def on_need(matching: Matching, position: int, need: str, careful: Collection[in
 
 
 def _quotability(region: Region, sentences: Integers, tone: int) -> Floats:
-    facts = region.sentences[sentences]
+    facts = region.sentences.take(sentences)
     stars = np.where(facts["stars"] > 0, facts["stars"], 3.0) - 3
     awkward = np.abs(np.log(facts["words"].clip(min=1) / IDEAL_WORDS))
     at_odds = facts["blame" if tone > 0 else "praise"] > 0

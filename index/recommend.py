@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from db.catalogue import Place, fingerprint
+from db.catalogue import Place, pseudonym
 from db.errors import UnknownError
 from index.guide import Guide
 from index.history import History, Opinion
@@ -14,7 +14,10 @@ from nlp.question.request import Food, Request
 
 class Reviewer:
     def __init__(self, guide: Guide, name: str) -> None:
-        self._guide, self._tastes = guide, guide.corpus.scores.tastes_of(guide.generation, name)
+        found = (
+            guide.corpus.scores.tastes_of(guide.generation, n) for n in (name, pseudonym(name))
+        )
+        self._guide, self._tastes = guide, next(filter(None, found), [])
         if not self._tastes:
             raise UnknownError(f"No reviewer with the id {name!r} has rated a place in the corpus.")
 
@@ -36,8 +39,8 @@ class Reviewer:
 
     def expected_stars(self, source_id: str) -> float | None:
         """None for a place that the corpus lacks."""
-        place_id = fingerprint(self._guide.corpus.source, source_id)
-        if not self._guide.city_of(place_id):
+        place_id = self._guide.place_id_of(source_id)
+        if place_id is None:
             return None
         region, position = self._guide.find(place_id)
         for row in self._tastes:

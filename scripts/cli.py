@@ -1,6 +1,7 @@
 """The `goodfork` command's arguments. Each command imports what it needs, to start quickly."""
 
 import argparse
+import codecs
 import sys
 from collections.abc import Callable, Sequence
 from importlib.metadata import version
@@ -9,7 +10,9 @@ from pathlib import Path
 from typing import NoReturn
 
 from db.errors import DataError
+from db.importing.options import DEFAULT_SOURCE
 from scripts import commands
+from scripts.settings import setting
 
 MOST_RESULTS = 50
 INTERRUPTED = 130
@@ -29,6 +32,55 @@ def up_to(most: int) -> Callable[[str], int]:
     return number
 
 
+def mapping(text: str) -> tuple[str, str]:
+    field, equals, column = text.partition("=")
+    if not equals:
+        raise argparse.ArgumentTypeError("must be FIELD=COLUMN")
+    return field, column
+
+
+def encoding(name: str) -> str:
+    try:
+        "".encode(name)
+    except LookupError:
+        raise argparse.ArgumentTypeError(f"no encoding is called {name}") from None
+    return "utf-8-sig" if codecs.lookup(name).name == "utf-8" else name
+
+
+def _import_options(importing: Parser) -> None:
+    option = importing.add_argument
+    option("paths", nargs="+", type=Path, metavar="PATH", help="a file, folder or archive")
+    for name, kind, metavar, purpose in (
+        ("--only-city", str, "CITY", "take only places there"),
+        ("--only-state", str, "STATE", "take only places there, as the files write it"),
+        ("--column", mapping, "FIELD=COLUMN", "read a field from this column"),
+    ):
+        option(
+            name,
+            action="append",
+            type=kind,
+            default=[],
+            metavar=metavar,
+            help=f"{purpose}; repeatable",
+        )
+    for group in ("fast_food", "night_clubs"):
+        option(
+            f"--no-{group.replace('_', '-')}",
+            action="append_const",
+            dest="without",
+            const=group,
+            default=[],
+            help=f"leave out {group.replace('_', ' ')}",
+        )
+    option("--any-category", action="store_true", help="keep what is not listed as a place to eat")
+    option("--city", default="", help="for places that name none")
+    option("--state", default="", help="for places that name none")
+    option("--source", default=DEFAULT_SOURCE, help="keeps these ids apart from other files'")
+    option("--dates", choices=["day-first", "month-first"], help="how to read 01/02/2024")
+    option("--encoding", type=encoding, default="utf-8", help="such as cp1252 or utf-16")
+    option("--replace", action="store_true", help="withdraw all that these files do not hold")
+
+
 def parser() -> Parser:
     root = Parser(
         prog="goodfork",
@@ -36,7 +88,6 @@ def parser() -> Parser:
         "on Telegram when TELEGRAM_BOT_TOKEN is set, and otherwise in the terminal.",
     )
     root.add_argument("--version", action="version", version=version("goodfork"))
-    root.set_defaults(run=commands.run, allow=[], public=False, user="you", json=False)
     subparsers = root.add_subparsers(title="commands", metavar="COMMAND")
 
     def command(name: str, run: object, purpose: str, json: bool = False) -> Parser:
@@ -48,12 +99,13 @@ def parser() -> Parser:
             )
         return subparser
 
-    importing = command("import", commands.import_files, "read Yelp's JSON-lines files")
-    importing.add_argument("paths", nargs="+", type=Path, metavar="PATH", help="a file or folder")
+    _import_options(command("import", commands.import_files, "read places and reviews"))
 
     build = command("build", commands.build_index, "build the indexes and scores")
     build.add_argument("--full", action="store_true", help="fit the token table afresh too")
     build.add_argument("--encoder", help="a sentence-transformers model, by hub name or folder")
+
+    build.add_argument("--spark", metavar="MASTER", help="build the regions on this Spark cluster")
 
     tune = command("tune", commands.tune, "search for the best settings of the recommender")
     for name, values in (
@@ -84,6 +136,17 @@ def parser() -> Parser:
     )
     audience.add_argument("--public", action="store_true", help="serve everyone")
 
+    telegram.add_argument("--webhook", metavar="URL", help="take updates there, instead of polling")
+    telegram.add_argument("--host", default="127.0.0.1", help="the address to listen on")
+    telegram.add_argument(
+        "--port", type=up_to(65535), metavar="N", help="for the webhook, health and metrics"
+    )
+    telegram.add_argument(
+        "--no-send-limits", action="store_true", help="for load tests, never for Telegram itself"
+    )
+
+    command("doctor", commands.doctor, "check the token, database, model and index")
+
     chat = command("chat", commands.chat, "chat in the terminal", json=True)
     chat.add_argument("--user", default="you", metavar="NAME", help="whose favourites to use")
 
@@ -113,6 +176,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
             stream.reconfigure(encoding="utf-8", errors="replace")
     # Bytes that are not UTF-8 arrive as surrogates, which nothing could store or print.
     args = parser().parse_args(arguments)
+    if "run" not in args:
+        args = parser().parse_args(["telegram" if setting("TELEGRAM_BOT_TOKEN") else "chat"])
     if "question" in args:
         args.question = [word.encode(errors="replace").decode() for word in args.question]
     try:

@@ -5,27 +5,33 @@ import re
 import sys
 from argparse import Namespace
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
+from importlib.util import find_spec
 from itertools import chain
-from typing import Annotated, Any, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import orjson
 from pydantic import BaseModel, Field, ValidationError
+from threadpoolctl import threadpool_limits
 
 from bot import terminal
 from bot.as_json import Json, reply_json
 from bot.conversation import FICTIONAL, Conversation
 from bot.startup import corpus_to_serve
 from db.backup import back_up, restore
+from db.catalogue import LONGEST_REVIEW
 from db.errors import DataError
-from db.importer import import_paths
+from db.importing.importer import import_paths
+from db.importing.options import ImportOptions
 from index.guide import Guides
 from index.home import Home
 from index.recommend import Reviewer
 from scripts.settings import open_home, setting
 
+if TYPE_CHECKING:
+    from index.workers import Workers
+
 STANDARD_INPUT = "-"
-LONGEST_REVIEW = 50_000
 Input = TypeVar("Input", bound=BaseModel)
 
 
@@ -39,41 +45,50 @@ class ReviewerInput(BaseModel):
     predict: list[str] = []
 
 
-def run(args: Namespace) -> None:
-    (telegram if setting("TELEGRAM_BOT_TOKEN") else chat)(args)
-
-
 def import_files(args: Namespace) -> None:
-    report = import_paths(open_home().imported.catalogue, args.paths)
-    for line in report.bad_lines:
+    options = ImportOptions(
+        source=args.source,
+        columns=args.column,
+        encoding=args.encoding,
+        day_first=args.dates and args.dates == "day-first",
+        city=args.city,
+        state=args.state,
+        only_cities=args.only_city,
+        only_states=args.only_state,
+        without=args.without,
+        any_category=args.any_category,
+        replace=args.replace,
+    )
+    report = import_paths(open_home().imported.catalogue, args.paths, options)
+    print(*report.lines(), sep="\n")
+    for line in report.bad_rows + report.failures[1:]:
         print(line, file=sys.stderr)
-    for path in report.passed_over:
-        print(f"Passed over {path}: not a .json or .jsonl file")
-    for (kind, reason), count in sorted(report.skipped.items()):
-        print(f"Skipped {count:,} of kind {kind}: {reason}")
-    if not report.taken:
-        reasons = (reason for (_, reason), _ in report.skipped.most_common(1))
-        raise DataError(f"Nothing was imported: {next(reasons, 'the files are empty')}.")
-    taken = report.taken
-    print(
-        f"Took places: {taken['business']:,}; reviews: {taken['review']:,}; tips: {taken['tip']:,}"
-    )
-    print(
-        f"New among them, places: {report.new_places:,}; reviews and tips: {report.new_reviews:,}"
-    )
-    print("Next, run `goodfork build`.")
+    if report.failures:
+        raise DataError(report.failures[0])
+    print("Next, run `goodfork build`." if report.taken else "No row was one to take.")
 
 
 def build_index(args: Namespace) -> None:
     from index.build import build
 
-    manifest, read = build(open_home().imported, args.encoder, args.full)
+    with _workers(args.spark) as workers:
+        manifest, read = build(open_home().imported, args.encoder, args.full, workers=workers)
     places = sum(city.places for city in manifest.cities)
     print(
         f"Published. Places: {places:,}; cities: {len(manifest.cities):,}; "
         f"reviews: {manifest.reviews:,}; sentences: {manifest.sentences:,}; "
         f"regions: {len(manifest.regions):,}, of which read afresh: {read:,}"
     )
+
+
+def _workers(spark_master: str | None) -> "AbstractContextManager[Workers | None]":
+    if not spark_master:
+        return nullcontext()
+    if not find_spec("pyspark"):
+        raise DataError("--spark needs the spark extra: pip install '.[spark]'")
+    from index.spark import spark_workers
+
+    return spark_workers(spark_master)
 
 
 def tune(args: Namespace) -> None:
@@ -104,7 +119,7 @@ def _row_counts(counts: dict[str, int]) -> str:
 
 
 def telegram(args: Namespace) -> None:
-    from bot.telegram.application import DEFAULT_URL, serve
+    from bot.telegram.application import Service, serve
 
     token = setting("TELEGRAM_BOT_TOKEN")
     if not token:
@@ -121,7 +136,28 @@ def telegram(args: Namespace) -> None:
             "Run `goodfork telegram --allow ID...` (with --allow 0, the bot tells you your id), "
             "or --public if your data permits it."
         )
-    serve(conversation, token, setting("GOODFORK_TELEGRAM_URL") or DEFAULT_URL, allowed)
+    service = Service(
+        token=token,
+        api_url=setting("GOODFORK_TELEGRAM_URL"),
+        allowed=allowed,
+        webhook_url=args.webhook or setting("GOODFORK_WEBHOOK_URL"),
+        webhook_secret=setting("GOODFORK_WEBHOOK_SECRET"),
+        host=args.host,
+        port=args.port,
+        send_limits=not args.no_send_limits,
+    )
+    serve(conversation, service)
+
+
+def doctor(_args: Namespace) -> None:
+    from scripts.doctor import checks
+
+    failed = []
+    for name, is_well, finding in checks():
+        _print(f"{'ok  ' if is_well else 'FAIL'} {name}: {finding}")
+        failed += [] if is_well else [name]
+    if failed:
+        raise DataError(f"These checks failed: {', '.join(failed)}.")
 
 
 def chat(args: Namespace) -> None:
@@ -183,7 +219,8 @@ def _conversation(home: Home) -> Conversation:
     guides = Guides(corpus_to_serve(home))
     # A missing build should stop the command, not its first answer.
     guides.current()
-    home.diners.sweep()
+    # An answer's arrays are too small to share out, and idle BLAS threads spin on a core.
+    threadpool_limits(1, "blas")
     return Conversation(guides, home.diners)
 
 

@@ -1,30 +1,61 @@
 """The real encoder is exported and distilled once, for the demo; other corpora borrow its table."""
 
 import datetime as dt
+import os
+import secrets
 import shutil
 
+import psycopg
 import pytest
+from sqlalchemy import make_url
 
 from bot.conversation import Conversation
 from bot.startup import demo_corpus
-from db.database import Database
 from db.diners import Diners
-from db.importer import import_paths
+from db.importing.importer import import_paths
 from index.build import build
 from index.guide import Guides
 from index.home import Home
 from tests.corpora import Chat, write_corpus
 
+# With this set to the URL of a server, the suite runs on PostgreSQL.
+POSTGRESQL = os.environ.get("GOODFORK_TEST_POSTGRESQL")
 # A Friday, at 1pm in Phoenix.
 NOW = dt.datetime(2026, 6, 5, 20, 0, tzinfo=dt.UTC)
 
 
 @pytest.fixture(autouse=True)
-def _no_settings(monkeypatch, tmp_path):
-    for name in ("TELEGRAM_BOT_TOKEN", "GOODFORK_DATABASE_URL", "GOODFORK_ALLOW"):
-        monkeypatch.delenv(name, raising=False)
+def _no_settings(monkeypatch, tmp_path, new_database_url):
+    for name in [name for name in os.environ if name.startswith(("TELEGRAM_", "GOODFORK_"))]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("GOODFORK_DATABASE_URL", new_database_url() or "")
     monkeypatch.setenv("GOODFORK_HOME", str(tmp_path / "home"))
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def new_database_url():
+    """Each call gives an empty database: None for SQLite, or a schema on the test server."""
+    if not POSTGRESQL:
+        yield lambda: None
+        return
+    schemas = []
+
+    def create():
+        schemas.append(f"test_{secrets.token_hex(6)}")
+        server.execute(f"CREATE SCHEMA {schemas[-1]}")
+        url = make_url(POSTGRESQL).update_query_dict({"options": f"-csearch_path={schemas[-1]}"})
+        return url.render_as_string(hide_password=False)
+
+    with psycopg.connect(POSTGRESQL, autocommit=True) as server:
+        yield create
+        for schema in schemas:
+            server.execute(f"DROP SCHEMA {schema} CASCADE")
+
+
+@pytest.fixture
+def database(new_database_url, tmp_path_factory):
+    return Home(tmp_path_factory.mktemp("diners"), new_database_url()).diners.database
 
 
 @pytest.fixture(scope="session")
@@ -38,8 +69,8 @@ def demo_guides(demo):
 
 
 @pytest.fixture
-def conversation(demo_guides, tmp_path):
-    return Conversation(demo_guides, Diners(Database.in_file(tmp_path / "diners.db")))
+def conversation(demo_guides, database):
+    return Conversation(demo_guides, Diners(database))
 
 
 @pytest.fixture
@@ -69,9 +100,11 @@ def quick_build(demo):
 
 
 @pytest.fixture(scope="session")
-def home_of(quick_build, tmp_path_factory):
+def home_of(quick_build, new_database_url, tmp_path_factory):
     def imported_and_built(places, folder=None):
-        home = Home(folder or tmp_path_factory.mktemp("home"))
+        # A given folder is the one that commands use, so it takes their database.
+        url = os.environ.get("GOODFORK_DATABASE_URL") if folder else new_database_url()
+        home = Home(folder or tmp_path_factory.mktemp("home"), url)
         files = write_corpus(tmp_path_factory.mktemp("files"), places)
         import_paths(home.imported.catalogue, [files], quiet=True)
         quick_build(home.imported)

@@ -5,7 +5,7 @@ import time
 
 from bot.personal.naming import favourite_named, identity, place_named, stored
 from bot.personal.panel import panel
-from bot.personal.records import favourites_in
+from bot.personal.records import favourites_in, history_in
 from bot.reply import Button, CannotProceedError, Line, Reply, Verb
 from bot.turn import Turn
 from db.diner_tables import Favourite
@@ -31,6 +31,11 @@ def as_favourite(turn: Turn, place_id: int) -> Favourite:
 def save(turn: Turn, place_id: int) -> Reply:
     before, favourite = stored(turn, Favourite, place_id), as_favourite(turn, place_id)
     turn.account.put(favourite)
+    if turn.is_private and any(
+        o.is_dislike for o in history_in(turn.private).opinions if o.place_id == place_id
+    ):
+        text = f"Saved {favourite.name}. It still counts as a dislike, until you change /rate."
+        return Reply.saying(text, brief=True)
     # A group must not learn what was saved before.
     if before and not before.removed_at and turn.is_private:
         return Reply.saying(f"{favourite.name} is already in your favourites.", brief=True)

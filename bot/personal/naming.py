@@ -51,8 +51,9 @@ def places_called(turn: Turn, text: str) -> list[int]:
     state, name = turn.state, name_key(text).removeprefix("the ")
     if name in ("", "it", "this", "that", "this one", "that one", "this place", "that place"):
         return [state.focus] if state.focus else state.shown
-    if ordinals := turn.parse(f"save {text}").ordinals:
-        return [place for place in map(turn.shown, ordinals) if place]
+    shown = [place for place in map(turn.shown, turn.parse(f"save {text}").ordinals) if place]
+    if shown or text.isdecimal():
+        return shown
     own = favourites_in(turn.private) if turn.is_private else []
     return (
         [favourite.place_id for favourite in own if name_key(favourite.name) == name_key(text)]
@@ -74,9 +75,9 @@ def favourite_named(turn: Turn, text: str, verb: Verb) -> int:
     saved, wanted = favourites_in(turn.private), name_key(text)
     names = [name_key(favourite.name) for favourite in saved]
     meant = [n for n, name in enumerate(names) if name == wanted]
+    if not meant and turn.state.shown and turn.parse(f"save {text}").ordinals:
+        return place_named(turn, text, verb)
     if not meant and text.isdecimal():
-        if turn.state.shown:
-            return place_named(turn, text, verb)
         meant = [n for n in range(len(saved)) if str(n + 1) == text]
     meant = meant or [n for n, name in enumerate(names) if f" {wanted} " in f" {name} "]
     if len(meant) == 1:

@@ -20,7 +20,7 @@ POLICY = Reply.saying(
     "• the diets and the home city that you save;",
     "• your favourites, lists, notes and ratings, and for a week those that you remove;",
     "• what I understood of your last 100 searches, so that their buttons work;",
-    "• the last location that you shared, to about 100 m, and none before it;",
+    "• the last location that you shared, to about 100 m, for three hours;",
     "• a message of yours, only until I have answered it.",
     "",
     "I log no messages, and nothing of yours trains a model. Others see a list only if you share "
@@ -62,7 +62,7 @@ def forget(turn: Turn, asked_at: int) -> Reply:
     turn.private.forget()
     # Or the state of this very turn would be written back.
     turn.diners = None
-    return Reply.saying("Deleted. I hold nothing about you now.")
+    return Reply([Line("Deleted. I hold nothing about you now.")], erased=True)
 
 
 def _spreadsheet(turn: Turn, list_id: str) -> File:

@@ -1,7 +1,8 @@
 """Set the diets and the home city that apply to every search."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from dataclasses import replace
 
 from bot import searching
 from bot.reply import STALE, Button, CannotProceedError, Line, Reply, Style, Verb, in_rows
@@ -10,14 +11,19 @@ from bot.wording.phrases import diet_labels, diet_small_print, listed, sentence_
 from db.catalogue import fingerprint
 from db.diner_tables import DinerProfile
 from index.needs import need_label
-from nlp.diets import ALLERGENS, ALLERGY, DIETS
+from nlp.diets import ALLERGENS, ALLERGY, ANY_ALLERGEN, DIETS
+from nlp.question.parser import Question
 from nlp.question.request import Request
+from nlp.question.sheet import whole_words
 
 STRICT, PREFERENCE, OFF = "strict", "preference", "off"
 CITIES_OFFERED = 8
 MOST_NEEDS = 20
-_NOTHING = re.compile(r"none|nothing|clear|off|reset|remove|no (?:diet|city)", re.IGNORECASE)
-_REMOVING = re.compile(r"(?:remove|drop|delete) (.+)", re.IGNORECASE)
+_NOTHING = re.compile(r"none|nothing|clear|no (?:diet|city)", re.IGNORECASE)
+_REMOVING = re.compile(
+    r"(?:remove|drop|delete) (.+?)(?:,? (?:but|and keep|keep|except|not)\b.*)?", re.IGNORECASE
+)
+_A_FOOD = whole_words(ANY_ALLERGEN)
 
 
 def _needing(need: str, is_strict: bool) -> Request:
@@ -36,15 +42,16 @@ CHOICES = [
 def diet_command(turn: Turn, text: str) -> Reply:
     """Words add to the profile, so that no allergy is lost for being left unsaid."""
     turn.require_privacy()
+    before = turn.profile
     if _NOTHING.fullmatch(text):
-        _drop(turn, turn.profile.diets)
+        _drop(turn, before.diets)
     elif removing := _REMOVING.fullmatch(text):
-        _drop(turn, _needs_in(turn, removing[1])[0].named_needs)
+        _drop(turn, _needs_in(turn, removing[1]).request.named_needs)
     elif text:
-        added, denied = _needs_in(turn, text)
-        _drop(turn, denied)
-        _add(turn, added, may_relax=turn.parse(text).is_lenient)
-    return diet_menu(turn)
+        said = _needs_in(turn, text)
+        _drop(turn, [need for need in said.denied_diets if need in before.named_needs])
+        _add(turn, said.request, said.relaxed)
+    return _changes(turn, before) if text else diet_menu(turn)
 
 
 def set_need(turn: Turn, need: str, level: str) -> Reply:
@@ -53,13 +60,13 @@ def set_need(turn: Turn, need: str, level: str) -> Reply:
     is_known = need in (*DIETS, *ALLERGENS, *turn.profile.other_allergens)
     if not is_known or level not in (STRICT, PREFERENCE, OFF):
         raise CannotProceedError(STALE)
+    before, added = turn.profile, _needing(need, level == STRICT)
+    if need in before.other_allergens:
+        added = added.but(allergens=(), other_allergens=(need,))
     if level == OFF:
         _drop(turn, [need])
-    else:
-        added = _needing(need, level == STRICT)
-        if need in turn.profile.other_allergens:
-            added = added.but(allergens=(), other_allergens=(need,))
-        _add(turn, added, may_relax=True)
+        return _changes(turn, before)
+    _add(turn, added, [need] * (level == PREFERENCE))
     return diet_menu(turn)
 
 
@@ -110,7 +117,9 @@ def city_command(turn: Turn, text: str) -> Reply:
     if not text:
         home = listed(turn.profile.cities)
         return city_menu(turn, f"Your home city is {home}." if home else "You have no home city.")
-    named = (key for keys in turn.parse(f"in {text}").locations.cities for key in keys)
+    said = turn.parse(f"in {text}")
+    is_clear = not (said.locations.missing or said.request.extra)
+    named = (key for keys in said.locations.cities for key in keys if is_clear)
     covered = [key for key in dict.fromkeys(named) if turn.guide.cities[key].covered]
     if len(covered) != 1:
         doubt = "Which one do you mean?" if covered else f"I have no data for {text}."
@@ -139,29 +148,34 @@ def _settle_in(turn: Turn, key: str) -> Reply:
     )
 
 
-def _needs_in(turn: Turn, text: str) -> tuple[Request, Sequence[str]]:
-    """What the text asks for, and what it denies. Here a bare "peanuts" is an allergy."""
-    question = turn.parse(text)
-    needs = Request().with_diets_of(question.request)
-    unread = []
-    for part in filter(None, map(str.strip, re.split(r",|;|\band\b", text))):
-        alone = turn.parse(part)
-        if not (alone.request.diets or alone.denied_diets or alone.is_lenient):
-            avoided = turn.parse(f"can't have {part}").request
-            needs = needs.with_more_diets(avoided)
-            is_read = avoided.diets or part.lower() in (*needs.other_allergens, "strict")
-            unread += [] if is_read else [part]
-    if unread or not (needs.diets or question.denied_diets):
+def _needs_in(turn: Turn, text: str) -> Question:
+    """Here a bare "peanuts" is an allergy. Nothing is saved unless every word is understood."""
+    said = turn.parse(text)
+    needs = Request().with_diets_of(said.request)
+    rest = " ".join([said.request.topic, *(food.label.lower() for food in said.request.excluded)])
+    for food in _A_FOOD.findall(rest):
+        wording = "no dairy" if food == "dairy" else f"allergic to {food}"
+        needs = needs.with_more_diets(turn.parse(wording).request)
+    if (unread := _A_FOOD.sub("", rest).strip()) or not (needs.diets or said.denied_diets):
         raise CannotProceedError(
-            f"I don't know “{', '.join(unread) or text}” as a diet or an allergy, so nothing has "
-            "changed. /diet shows those that I know. For another food, say “allergic to” it."
+            f"I don't know “{unread or text}” as a diet or an allergy, so nothing has changed. "
+            "/diet shows those that I know. For another food, say “allergic to” it."
         )
-    return needs, question.denied_diets
+    return replace(said, request=needs)
 
 
-def _add(turn: Turn, added: Request, may_relax: bool = False) -> None:
-    relaxed = set(added.named_needs) - set(added.strict) if may_relax else set()
+def _changes(turn: Turn, before: Request) -> Reply:
+    """The menu, and a way back from any removal."""
+    menu, gone = diet_menu(turn), before.without_needs(turn.profile.named_needs).but(cities=())
+    if not gone.diets:
+        note = [Line("Nothing has changed.")] * (before == turn.profile)
+        return replace(menu, lines=[*note, *menu.lines])
+    undo = Button.to("Undo", Verb.REMEMBER, turn.token_for(gone))
+    note = [Line(f"Removed {listed(diet_labels(gone))}.")]
+    return replace(menu, lines=[*note, *menu.lines], buttons=[[undo], *menu.buttons])
 
+
+def _add(turn: Turn, added: Request, relaxed: Collection[str] = ()) -> None:
     def eased(request: Request) -> Request:
         return request.but(strict=tuple(need for need in request.strict if need not in relaxed))
 
@@ -179,8 +193,11 @@ def _drop(turn: Turn, needs: Sequence[str]) -> None:
 
 def _keep(turn: Turn, profile: Request) -> None:
     stored = profile.model_dump_json(exclude_defaults=True)
-    turn.private.put(DinerProfile(diner=turn.diner.id, request=stored))
+    row = DinerProfile(diner=turn.diner.id, request=stored)
+    (turn.private.put if profile.stated() else turn.private.drop)(row)
     turn.profile = profile
+    # The last answer's numbers and pages no longer hold.
+    turn.show([])
 
 
 def _key(need: str) -> str:

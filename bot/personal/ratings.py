@@ -20,7 +20,11 @@ def rate(turn: Turn, place_id: int, stars: int) -> Reply:
     # Stars are a fresh opinion, and clearing them is none.
     rating.stars, rating.dismissed = stars or None, rating.dismissed and not stars
     _keep(turn, rating)
-    return panel(turn, place_id) if turn.is_private else Reply.saying("Noted.", brief=True)
+    return (
+        panel(turn, place_id)
+        if turn.is_private
+        else Reply.saying(f"Rated {rating.name}.", brief=True)
+    )
 
 
 def dismiss(turn: Turn, place_id: int, is_dismissed: bool) -> Reply:
@@ -39,8 +43,8 @@ def rate_command(turn: Turn, text: str) -> Reply:
     if not text:
         return show(turn)
     parts = _PLACE_AND_STARS.fullmatch(text)
-    # A lone number is a place's, unless one place is being spoken of or it says "stars".
-    if not parts or (text.isdecimal() and not turn.state.focus):
+    # A lone number is a place's, unless it says "stars".
+    if not parts or text.isdecimal():
         return panel(turn, place_named(turn, text, Verb.MINE))
     if parts[2] not in map(str, range(1, MOST_STARS + 1)):
         if parts[1] and not parts[1].isdecimal() and _is_a_name(turn, text):

@@ -15,7 +15,7 @@ PER_PAGE = 6
 def suggest(turn: Turn, asked: Request, offset: int = 0, notes: Sequence[str] = ()) -> Reply:
     known = {opinion.place_id for opinion in history_in(turn.private).opinions}
     needs = Request(cities=asked.cities, radius_km=asked.radius_km).with_diets_of(asked)
-    places = well_known(turn.guide, needs.with_more_diets(turn.profile), turn.state.origin)
+    places = well_known(turn.guide, needs.with_more_diets(turn.profile), turn.origin)
     page = [place for place in places[offset : offset + PER_PAGE] if place.id not in known]
     texts = [
         *turn.keep(asked),

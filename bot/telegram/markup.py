@@ -1,15 +1,13 @@
-"""Turn a reply into Telegram's HTML and keyboards, within its limits."""
+"""Turn lines into Telegram's HTML, within its limits."""
 
 from collections.abc import Iterator, Sequence
 from html import escape
 
-from telegram import InlineKeyboardButton, InlineKeyboardMarkup
 from telegram.constants import MessageLimit
 
-from bot.reply import Line, Reply, Style
+from bot.reply import Line, Style
 
 TAGS = {Style.HEADING: "b", Style.QUOTE: "blockquote", Style.ASIDE: "i", Style.TABLE: "pre"}
-LONGEST_LABEL = 60
 
 
 def shortened(text: str, most: int) -> str:
@@ -23,14 +21,6 @@ def shortened(text: str, most: int) -> str:
 def messages(lines: Sequence[Line]) -> list[str]:
     """Nearly always one. A long reply goes on in another, since no warning may be cut."""
     return ["\n".join(map(_html, page)).strip() for page in _pages(lines)]
-
-
-def keyboard(reply: Reply) -> InlineKeyboardMarkup | None:
-    rows = [
-        [InlineKeyboardButton(shortened(b.label, LONGEST_LABEL), callback_data=b.data) for b in row]
-        for row in reply.buttons
-    ]
-    return InlineKeyboardMarkup(rows) if rows else None
 
 
 def _pages(lines: Sequence[Line]) -> Iterator[list[Line]]:

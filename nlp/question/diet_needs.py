@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from nlp.diets import ALLERGY, ANY_ALLERGEN, DIETS, allergens_in
 from nlp.question.request import Request
-from nlp.question.sheet import PHRASES, Sheet, whole_words
+from nlp.question.sheet import LOOK_BACK, PHRASES, Sheet, whole_words
 from nlp.resources import settings, word_list
 
 _OTHER = rf"(?:{PHRASES['other_allergens']})(?:e?s)?"
@@ -28,6 +28,7 @@ _FURTHER = rf"(?: , {_UNKNOWN}){{0,4}}(?:{_JOINER}{{0,3}} {_KNOWN}| and {_UNKNOW
 _OPEN_LIST = rf"(?P<items>(?:{_KNOWN}|{_UNKNOWN})(?:{_FURTHER}){{0,12}})"
 _ANY = rf"{_JOINER}{{0,3}}"
 _ALLERGIC = r"(?:allerg\w+|anaphyla\w+)"
+_OTHERS = whole_words(PHRASES["someone_else"])
 _TASTES = whole_words(f"{PHRASES['often_disliked']}|{_OTHER}")
 
 
@@ -36,7 +37,7 @@ class DietNeeds:
     diets: list[str] = field(default_factory=list)
     allergens: list[str] = field(default_factory=list)
     other_allergens: list[str] = field(default_factory=list)
-    # Diets that the diner says they do not follow.
+    # Diets and allergens that the diner says they do not have.
     denied: list[str] = field(default_factory=list)
     drops_all: bool = False
 
@@ -70,8 +71,19 @@ class DietNeeds:
 
 def read_diet_needs(sheet: Sheet) -> DietNeeds:
     needs, denied = DietNeeds(), DietNeeds()
+
+    def heard(match: re.Match[str], is_denied: bool) -> DietNeeds:
+        """That a friend is not vegan leaves the diner as vegan as they were."""
+        is_news = any(sheet.find("any ?more|no longer|used to|" + PHRASES["no_longer"]))
+        if is_denied and not is_news and _OTHERS.search(_clause_before(sheet, match.start())):
+            return DietNeeds()
+        return denied if is_denied else needs
+
     for match in sheet.take(PHRASES["no_diet"]):
-        needs.drops_all = not sheet.follows(match.start(), PHRASES["negation"])
+        lead = _clause_before(sheet, match.start())
+        needs.drops_all = word_list("negators").isdisjoint(lead.split()) and not _OTHERS.search(
+            lead
+        )
     mentions = sheet.find(DIETS[ALLERGY].asked)
     speaks_of_allergy = any(not _is_denied(sheet, *match.span()) for match in mentions)
     for pattern, is_allergy in (
@@ -83,21 +95,26 @@ def read_diet_needs(sheet: Sheet) -> DietNeeds:
         for match in sheet.take(pattern):
             # "No nuts allergic child" is a need, unlike "no nut allergy".
             is_denied = _is_denied(sheet, *match.span()) and not match[0].endswith("allergic")
-            (denied if is_denied else needs).avoid(match["items"], is_allergy)
+            heard(match, is_denied).avoid(match["items"], is_allergy)
     for match in sheet.find(rf"(?:{PHRASES['does_without']}|{PHRASES['negation']}){_ANY} {_LIST}"):
         if needs.avoid(match["items"], may_be_taste=not speaks_of_allergy):
             sheet.cross_out(*match.span())
     for name, diet in DIETS.items():
         for match in sheet.take(diet.asked):
-            (denied if _is_denied(sheet, *match.span()) else needs).diets.append(name)
+            heard(match, _is_denied(sheet, *match.span())).diets.append(name)
     if ALLERGY in needs.diets and not needs.allergens:
         # As in "bad allergy: eggs and fish". Elsewhere, foods that people order are left alone.
         for match in sheet.find(_LIST):
             is_listed = sheet.follows(match.start(), rf"{_ALLERGIC}(?: ,| is| are)*")
             if needs.avoid(match["items"], is_allergy=True, may_be_taste=not is_listed):
                 sheet.cross_out(*match.span())
-    needs.denied = [diet for diet in denied.diets if diet not in needs.diets]
+    held = (*needs.diets, *needs.request.named_needs)
+    needs.denied = [need for need in denied.request.named_needs if need not in held]
     return needs
+
+
+def _clause_before(sheet: Sheet, position: int) -> str:
+    return re.split(r",| but | and ", sheet.text[max(0, position - LOOK_BACK) : position])[-1]
 
 
 def _is_denied(sheet: Sheet, start: int, end: int) -> bool:
@@ -107,7 +124,7 @@ def _is_denied(sheet: Sheet, start: int, end: int) -> bool:
     if denial is None or sheet.precedes(end, "(?:, )?and still|since"):
         return False
     # Two negatives insist: "don't forget my allergy", "can't eat anything that isn't halal".
-    clause = re.split(r",| but | and ", sheet.text[:denial])[-1].split()[-6:]
+    clause = _clause_before(sheet, denial).split()[-6:]
     if not word_list("negators").isdisjoint(clause):
         return False
     wording = sheet.text[denial:start]

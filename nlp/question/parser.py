@@ -11,7 +11,7 @@ from nlp.question.foods import read_foods
 from nlp.question.limits import read_price, read_stars, read_when
 from nlp.question.locations import Locations, read_locations
 from nlp.question.place_names import PlaceNames
-from nlp.question.qualifiers import qualified
+from nlp.question.qualifiers import is_only_leniency, qualified, relaxed_in
 from nlp.question.request import Food, Request
 from nlp.question.sheet import PHRASES, Sheet, normalise, whole_words
 from nlp.question.spelling import Speller
@@ -58,8 +58,10 @@ class Question:
     speaks_of_dining: bool = False
     # -1 for "cheaper", 1 for "fancier".
     price_step: int = 0
+    # Diets and allergens that the diner says they do not have.
     denied_diets: tuple[str, ...] = ()
-    # It says that some need is not strict.
+    # The needs that it says are not strict. `is_lenient` says so without naming one.
+    relaxed: tuple[str, ...] = ()
     is_lenient: bool = False
     # It asks for places like the one that it names or points at.
     wants_similar: bool = False
@@ -80,6 +82,8 @@ class Parser:
         for remark in REMARKS:
             if re.fullmatch(PHRASES[remark], sheet.text):
                 return Question(remark=remark, ordinals=ordinals)
+        if is_only_leniency(sheet.text):
+            return Question(is_lenient=True)
         named, refused = self.names.read(sheet)
         unknown_name = None if named or ordinals else self.names.unknown(sheet)
         sheet = Sheet(self._speller.mend(sheet.unread))
@@ -91,9 +95,9 @@ class Parser:
 
         sheet.took(_OTHER_SENSES)
         wording = sheet.unread
-        is_lenient = sheet.took(PHRASES["lenient"])
+        relaxed = relaxed_in(sheet)
         needs = read_diet_needs(sheet)
-        diets = qualified(needs.request, wording)
+        diets = qualified(needs.request, wording, relaxed)
         price_step = _price_step(sheet)
         min_price, max_price = read_price(sheet)
         min_stars = read_stars(sheet)
@@ -138,7 +142,7 @@ class Parser:
             is_marked_follow_up=bool(_FOLLOW_UP.search(sheet.text)),
             speaks_of_dining=not word_list("dining", "questions").isdisjoint(sheet.text.split()),
             price_step=price_step,
-            is_lenient=is_lenient,
+            relaxed=tuple(sorted(relaxed)),
             wants_similar=wants_similar,
             says_instead=bool(re.search(PHRASES["swapping"], sheet.text)),
             denied_diets=_distinct(needs.denied),

@@ -8,17 +8,42 @@ from nlp.question.diet_needs import read_diet_needs
 from nlp.question.request import Request
 from nlp.question.sheet import PHRASES, Sheet, whole_words
 
-_BETWEEN_CLAUSES = re.compile(r" (?:,|and|but|while|though) ")
-_STRICT, _LENIENT = (whole_words(PHRASES[name]) for name in ("strict", "lenient"))
+LONGEST_NEED = 5
 _ANY_DIET = "|".join(diet.asked for diet in DIETS.values())
+_STRICT, _MILD = whole_words(PHRASES["strict"]), whole_words(PHRASES["mild"])
+_LENIENT = whole_words(
+    rf"(?:(?:{PHRASES['linking']}) )*(?:{PHRASES['lenient']})(?=$| (?:,|and|but))"
+)
 _GUEST = whole_words(
     rf"(?:{PHRASES['guest']}) (?:{PHRASES['having']})|(?:{_ANY_DIET}) (?:{PHRASES['guest']})"
     rf"|for (?:a|my|our) (?:{PHRASES['guest']})"
 )
-_WITH_ME = whole_words(r"(?:me|i) and|and (?:me|i)|like me|too|also|as well|both")
+_WITH_ME = whole_words("(?:me|i) and|and (?:me|i)(?= are)|like me|too|also|as well|both")
+_ANOTHER_PERSON = whole_words("i|im|me|my|we|our")
 
 
-def qualified(needs: Request, text: str) -> Request:
+def relaxed_in(sheet: Sheet) -> set[str]:
+    """The needs that the diner plays down, in words that touch the need."""
+    relaxed: set[str] = set()
+    for match in _MILD.finditer(sheet.text):
+        if not sheet.follows(match.start(), PHRASES["negation"]):
+            words = sheet.text[match.end() :].split()
+            relaxed |= _first_needs(words[:count] for count in range(1, LONGEST_NEED))
+            sheet.cross_out(*match.span())
+    for match in _LENIENT.finditer(sheet.text):
+        words = sheet.text[: match.start()].split()
+        endings = (words[-count:] for count in range(1, LONGEST_NEED))
+        if needs := _first_needs(endings, whole=True):
+            relaxed |= needs
+            sheet.cross_out(*match.span())
+    return relaxed
+
+
+def is_only_leniency(text: str) -> bool:
+    return bool(_LENIENT.fullmatch(text))
+
+
+def qualified(needs: Request, text: str, relaxed: set[str]) -> Request:
     """`needs` are those of the whole text."""
     names = needs.named_needs
     strict = {
@@ -27,29 +52,30 @@ def qualified(needs: Request, text: str) -> Request:
         if name not in DIETS or name == ALLERGY or whole_words(DIETS[name].illness).search(text)
     }
     guests: set[str] = set()
-    if names and any(pattern.search(text) for pattern in (_STRICT, _LENIENT, _GUEST)):
-        own = set(names) if _WITH_ME.search(text) else set()
-        for clause, named, core in _clauses(text):
-            if _LENIENT.search(clause):
-                strict -= named
-            elif _STRICT.search(clause):
-                strict |= named
-            (guests if _GUEST.search(core) else own).update(named)
+    if names and (_STRICT.search(text) or _GUEST.search(text)):
+        own, is_a_guests = set(names) if _WITH_ME.search(text) else set(), False
+        for joiner, clause in re.findall(r"(?:^|(,|and|but) )(.+?)(?: (?=(?:,|and|but) )|$)", text):
+            named = set(read_diet_needs(Sheet(clause)).request.named_needs)
+            strict |= named if _STRICT.search(clause) else set()
+            goes_on = is_a_guests and joiner == "and" and not _ANOTHER_PERSON.search(clause)
+            is_a_guests = goes_on or bool(_GUEST.search(clause))
+            (guests if is_a_guests else own).update(named)
         guests -= own
     return needs.but(
-        strict=tuple(name for name in names if name in strict),
+        strict=tuple(name for name in names if name in strict - relaxed),
         guests=tuple(name for name in names if name in guests),
     )
 
 
-def _clauses(text: str) -> Iterator[tuple[str, set[str], str]]:
-    """For each clause with needs: its words with those around it, its needs, and itself alone."""
-    words, named, core = "", set[str](), ""
-    for clause in _BETWEEN_CLAUSES.split(text):
-        if found := set(read_diet_needs(Sheet(_LENIENT.sub(",", clause))).request.named_needs):
-            if named:
-                yield words, named, core
-                words = ""
-            named, core = found, clause
-        words = f"{words} , {clause}"
-    yield words, named, core
+def _first_needs(runs: Iterator[list[str]], whole: bool = False) -> set[str]:
+    """Those of the shortest run of words that names one. With `whole`, it must say nothing else."""
+    found: set[str] = set()
+    for words in runs:
+        sheet = Sheet(" ".join(words))
+        named = set(read_diet_needs(sheet).request.named_needs)
+        if named and not (whole and re.search("[a-z]", sheet.unread)):
+            found = named
+            # "Allergy" alone may be the end of "egg allergy".
+            if named != {ALLERGY}:
+                break
+    return found

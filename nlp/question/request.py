@@ -104,7 +104,10 @@ class Request(BaseModel, frozen=True):
         if ALLERGY in unwanted or (had_foods and not left["allergens"] + left["other_allergens"]):
             left |= {"allergens": (), "other_allergens": ()}
             left["diets"] = tuple(diet for diet in left["diets"] if diet != ALLERGY)
-        return self.but(**left)
+        lighter = self.but(**left)
+        held = lighter.named_needs
+        marks = {name: tuple(n for n in left[name] if n in held) for name in ("strict", "guests")}
+        return lighter.but(**marks)
 
     def is_strict(self, need: str) -> bool:
         """Harm with any allergen counts for them all, so one strict allergen makes all so."""

@@ -7,6 +7,7 @@ import json
 import queue
 import re
 import threading
+import time
 from collections import defaultdict
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl
@@ -22,10 +23,11 @@ METHODS = {
     "getMe": (set(), set()),
     "getUpdates": (set(), {"offset", "limit", "timeout", "allowed_updates"}),
     "deleteWebhook": (set(), {"drop_pending_updates"}),
+    "setWebhook": ({"url"}, {"secret_token", "allowed_updates"}),
     "setMyCommands": ({"commands"}, set()),
     "sendMessage": ({"chat_id", "text"}, {"parse_mode", "link_preview_options", *_SENDING}),
     "sendPhoto": ({"chat_id", "photo"}, {"caption", "parse_mode", *_SENDING}),
-    # The client adds parse_mode to a venue, where Telegram ignores it.
+    # The client adds parse_mode to a venue and a poll, where Telegram ignores it.
     "sendVenue": (
         {"chat_id", "latitude", "longitude", "title", "address"},
         {"parse_mode", *_SENDING},
@@ -33,7 +35,7 @@ METHODS = {
     "sendDocument": ({"chat_id", "document"}, {"parse_mode", *_SENDING}),
     "sendPoll": (
         {"chat_id", "question", "options"},
-        {"question_parse_mode", "explanation_parse_mode", "description_parse_mode", *_SENDING},
+        {"parse_mode", "question_parse_mode", "explanation_parse_mode", *_SENDING},
     ),
     "editMessageText": (
         set(),
@@ -87,10 +89,12 @@ class BotApi:
         self.calls = queue.Queue()
         self.refused = []
         self.commands = []
+        self.webhook = None
+        self.confirmed = 0
         self.polling = threading.Event()
         self._updates, self._arrival = [], threading.Condition()
         self._failures = defaultdict(list)
-        self._messages = {}
+        self._messages, self._stalls = {}, {}
         self._ids = itertools.count(1)
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), self._handler())
         self._server.handle_error = lambda *_: None
@@ -104,23 +108,34 @@ class BotApi:
     def fail_once(self, method, code, description, **parameters):
         self._failures[method].append(RefusalError(code, description, **parameters))
 
-    def push(self, **update):
+    def stall_once(self, method, seconds):
+        """The call goes through, but its answer comes late."""
+        self._stalls[method] = seconds
+
+    def push(self, **content):
         with self._arrival:
-            self._updates.append({"update_id": next(self._ids), **update})
+            update = {"update_id": next(self._ids), **content}
+            self._updates.append(update)
             self._arrival.notify_all()
+        return update
 
     def message(self, user=7, chat=None, **content):
-        sender = {"id": user, "is_bot": False, "first_name": "Ann"}
+        sender = {"id": user, "is_bot": False, "first_name": "Annabel", "username": "annie"}
         where = {"id": chat or user, "type": "supergroup" if chat else "private"}
         return {"message_id": next(self._ids), "date": 1, "from": sender, "chat": where, **content}
 
     def say(self, text, **who):
-        self.push(message=self.message(text=text, **who))
+        return self.push(message=self.message(text=text, **who))
 
     def tap(self, sent, label, user=7):
         rows = sent["reply_markup"]["inline_keyboard"]
         data = next(b["callback_data"] for row in rows for b in row if label in b["text"])
-        query = {"id": "1", "chat_instance": "1", "data": data, "message": sent["message"]}
+        query = {
+            "id": str(next(self._ids)),
+            "chat_instance": "1",
+            "data": data,
+            "message": sent["message"],
+        }
         self.push(callback_query=query | {"from": self.message(user)["from"]})
 
     def expect(self, method):
@@ -141,6 +156,7 @@ class BotApi:
             raise
         if method.startswith(("send", "edit", "answer")):
             self.calls.put((method, fields | {"message": result}))
+        time.sleep(self._stalls.pop(method, 0))
         return result
 
     def _checked(self, method, fields):
@@ -155,6 +171,10 @@ class BotApi:
                 return BOT
             case "getUpdates":
                 return self._poll(fields)
+            case "setWebhook":
+                require(fields["url"].startswith("https://"), "bad webhook: an HTTPS URL is needed")
+                require(re.fullmatch(r"[\w-]{1,256}", fields["secret_token"]), "bad secret token")
+                self.webhook = fields
             case "setMyCommands":
                 self.commands = [command["command"] for command in fields["commands"]]
                 require(
@@ -163,6 +183,7 @@ class BotApi:
                 )
             case "answerCallbackQuery":
                 require(len(fields.get("text", "")) <= 200, "MESSAGE_TOO_LONG")
+                require(fields.get("text") != "[]", "the diner would see brackets")
             case "answerInlineQuery":
                 results = fields["results"]
                 require(
@@ -203,6 +224,7 @@ class BotApi:
 
     def _poll(self, fields):
         self.polling.set()
+        self.confirmed = max(self.confirmed, fields.get("offset", 1) - 1)
         with self._arrival:
             self._updates = [u for u in self._updates if u["update_id"] >= fields.get("offset", 0)]
             self._arrival.wait_for(lambda: self._updates, min(fields.get("timeout", 0), 0.2))

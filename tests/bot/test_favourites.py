@@ -143,6 +143,19 @@ def test_in_a_spreadsheet_a_diners_text_stays_text(chat, text):
     assert cells == ["Cocina Tía Nube", 'a, "b" c', f"'{text}", "4"]
 
 
+def test_plain_words_do_what_the_commands_do(chat):
+    first, second, third = names(chat.say("sushi in Phoenix"))
+    assert chat.say("save 1 and 3").text.count("Saved") == 2
+    assert "Saved to “dates”" in chat.say("add the second one to dates").text
+    assert (
+        f"{first}, Phoenix\nSaved.\nYou gave it 5★" in chat.say("rate the first one 5 stars").text
+    )
+    assert f"{second}, Phoenix\nSaved to “dates”.\nNot rated" in chat.say("/rate 2").text
+    assert f"Removed {third}" in chat.say("remove the third one from my favourites").text
+    assert "Your favourites" in chat.say("show my favourites").text
+    assert "Delete your diet" in chat.say("delete my data").text
+
+
 def test_ratings_by_command_and_by_button(chat):
     first = names(chat.say("sushi in Phoenix"))[0]
     for stars in ("6", "0", "3.5"):

@@ -64,8 +64,22 @@ def test_another_city_lasts_for_its_follow_ups_and_is_one_tap_away_after(chat):
         (["vegan", "allergic to kiwi"], ["Vegan: a preference", "Kiwi allergy: strict"]),
         (["vegan and egg allergy", "not vegan"], ["Egg allergy: strict"]),
         (["vegan and egg allergy", "remove egg"], ["Vegan: a preference"]),
-        (["halal", "vegan, keto"], ["Halal: a preference"]),
+        (["halal", "vegan, gravel"], ["Halal: a preference"]),
         (["vegan, sesame", "none"], []),
+        (["egg, soy", "I'm not allergic to soy"], ["Egg allergy: strict"]),
+        (["egg", "no soy allergy"], ["Egg allergy: strict"]),
+        (["egg", "vegan, no other allergies"], ["Vegan: a preference", "Egg allergy: strict"]),
+        (
+            ["coeliac", "gluten-free, vegan not strict"],
+            ["Gluten-free: strict", "Vegan: a preference"],
+        ),
+        (["halal + peanuts"], ["Halal: a preference", "Peanut allergy: strict"]),
+        (["coeliac no eggs"], ["Gluten-free: strict", "Egg allergy: strict"]),
+        (["milk/dairy"], ["Dairy-free: a preference", "Milk allergy: strict"]),
+        (["tree nuts"], ["Tree nut allergy: strict"]),
+        (["vegan, coeliac", "remove vegan but keep coeliac", "remove"], ["Gluten-free: strict"]),
+        (["milk allergy", "remove milk"], []),
+        (["allergic to bell peppers"], ["Bell peppers allergy: strict"]),
     ],
 )
 def test_diet_in_words(chat, commands, shown):
@@ -73,6 +87,45 @@ def test_diet_in_words(chat, commands, shown):
         chat.say(f"/diet {text}")
     lines = [line.text for line in chat.say("/diet").lines]
     assert [line for line in lines if line.endswith((": strict", ": a preference"))] == shown
+
+
+def test_a_removal_is_told_can_be_undone_and_leaves_no_trace_in_the_profile(chat):
+    chat.say("/diet coeliac, peanuts")
+    removed = chat.say("/diet none")
+    assert "Removed gluten-free and peanut allergy." in removed.text
+    assert chat.conversation.diners.account("ann").everything()["diner_profile"] == []
+    chat.press(removed, "Undo")
+    assert chat.say("/diet").request.strict == ("gluten_free", "peanut")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "sushi with my friend who has no dietary restrictions",
+        "my wife has no restrictions, pizza",
+        "don't ever forget my diet, thai",
+        "I can't skip my diet, pizza",
+        "my friend is not gluten free",
+        "my friend has no allergies",
+        "a place that is not too strict on dress code",
+        "no egg allergy here",
+    ],
+)
+@pytest.mark.parametrize("telling", ["/diet coeliac, peanut allergy", "coeliac, peanut allergy"])
+def test_words_about_something_else_leave_my_needs_as_they_are(chat, telling, text):
+    chat.say("/city Phoenix")
+    chat.say(telling)
+    request = chat.say(text).request
+    assert set(request.needs) == set(request.strict) == {"gluten_free", "peanut"}
+
+
+def test_a_location_runs_out(chat, monkeypatch):
+    chat.conversation.locate(chat.diner, (33.48, -112.07))
+    assert chat.say("food near me").picks
+    monkeypatch.setattr("db.diners.LOCATION_SECONDS", 0)
+    assert "Share your location" in chat.say("food near me").text
+    chat.conversation.diners.sweep()
+    assert chat.conversation.diners.account("ann").everything()["location"] == []
 
 
 def test_diet_buttons_are_no_toggles(chat):

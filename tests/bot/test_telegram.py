@@ -1,9 +1,4 @@
-import asyncio
-import os
-import subprocess
-import sys
-import threading
-from contextlib import ExitStack, contextmanager
+import re
 
 import pytest
 from hypothesis import given, settings
@@ -12,61 +7,11 @@ from hypothesis import strategies as st
 from bot.commands import COMMANDS
 from bot.conversation import Conversation
 from bot.reply import Line, Style
-from bot.telegram.application import UPDATES, application_for
 from bot.telegram.markup import messages
 from index.guide import Guides
-from tests.bot.bot_api import PATIENCE_SECONDS, TOKEN, BotApi, visible
+from tests.bot.bot_api import PATIENCE_SECONDS, TOKEN, visible
+from tests.bot.serving import SUSHI, ask, command
 from tests.corpora import place
-
-SUSHI = "gluten-free friendly sushi in Phoenix"
-
-
-@pytest.fixture
-def api():
-    server = BotApi()
-    yield server
-    server.close()
-    assert [reason for reason in server.refused if "not modified" not in reason] == []
-
-
-@contextmanager
-def running(conversation, api, allowed):
-    stop = threading.Event()
-
-    async def poll():
-        async with application_for(conversation, TOKEN, api.url, allowed) as application:
-            await application.updater.start_polling(allowed_updates=UPDATES)
-            await application.start()
-            await asyncio.to_thread(stop.wait)
-            await application.updater.stop()
-            await application.stop()
-
-    thread = threading.Thread(target=asyncio.run, args=(poll(),))
-    thread.start()
-    try:
-        yield
-    finally:
-        stop.set()
-        thread.join()
-
-
-@pytest.fixture
-def start(api, conversation):
-    with ExitStack() as stack:
-        yield lambda allowed=None, serving=conversation: stack.enter_context(
-            running(serving, api, allowed)
-        )
-
-
-def command(api, token=TOKEN, *arguments):
-    env = os.environ | {"TELEGRAM_BOT_TOKEN": token, "GOODFORK_TELEGRAM_URL": api.url}
-    line = [sys.executable, "-m", "scripts.cli", *arguments]
-    return subprocess.Popen(line, env=env, stderr=subprocess.PIPE, text=True)
-
-
-def ask(api, text, **who):
-    api.say(text, **who)
-    return api.expect("sendMessage")
 
 
 def test_a_save_survives_a_kill_and_the_token_reaches_no_log(api, demo_home):
@@ -88,9 +33,9 @@ def test_a_save_survives_a_kill_and_the_token_reaches_no_log(api, demo_home):
     with command(api, TOKEN, "telegram") as bot:
         try:
             api.say("/favourites")
-            # The tap comes again if the kill beat its confirmation.
+            # The toast comes again if the kill came before its update was dropped.
             while (call := api.calls.get(timeout=PATIENCE_SECONDS))[0] != "sendMessage":
-                assert "already" in call[1]["text"]
+                assert "Saved" in call[1]["text"]
         finally:
             bot.terminate()
         assert bot.wait() == 0
@@ -162,7 +107,6 @@ def test_odd_messages(api, start):
     api.push(message=api.message(sticker=sticker | {"is_animated": False, "is_video": False}))
     assert "only read text" in api.expect("sendMessage")["visible"]
     assert "too long" in ask(api, "<" * 4096)["visible"]
-    api.push(edited_message=api.message(text=SUSHI))
     api.say("/find@another_bot tacos", chat=-100)
     api.say("just chatting", chat=-100)
     assert "Ask in your own words" in ask(api, "/help@Goodfork_Bot", chat=-100)["visible"]
@@ -217,3 +161,60 @@ def test_any_lines_become_messages_that_telegram_accepts_with_nothing_lost(parts
     lines = [Line((text * times)[:2000], style) for text, times, style in parts]
     shown = [visible(message, 4096) for message in messages(lines)]
     assert "\n".join(shown) == "\n".join(line.text for line in lines)
+
+
+def test_a_corrected_question_is_asked_again_but_no_command_is_run_twice(api, start):
+    start()
+    api.push(edited_message=api.message(text="/save Velvet Mackerel", edit_date=2))
+    api.push(edited_message=api.message(text="last week's tacos", edit_date=10**6))
+    api.push(edited_message=api.message(text=SUSHI, edit_date=2))
+    assert "Gluten-free · sushi" in api.expect("sendMessage")["visible"]
+    assert "No favourites" in ask(api, "/favourites")["visible"]
+
+
+def test_a_live_location_moves_the_diner_without_a_word(api, start):
+    start()
+    api.push(message=api.message(location={"latitude": 33.48, "longitude": -112.07}))
+    api.expect("sendMessage")
+    api.push(edited_message=api.message(location={"latitude": 51.5, "longitude": 0}, edit_date=9))
+    assert "no data near you" in ask(api, "pizza near me")["visible"]
+
+
+def test_an_anonymous_admin_is_answered_and_nothing_is_kept(api, start, conversation):
+    start()
+    admin = {"user": 1087968824, "chat": -100}
+    assert "reply_markup" not in ask(api, f"/find {SUSHI}", **admin)
+    assert "no memory" in ask(api, "/save Velvet Mackerel", **admin)["visible"]
+    kept = conversation.diners.account("telegram:1087968824").everything()
+    assert not kept["thread"] + kept["favourite"] + kept["past_search"]
+
+
+def test_a_list_is_shared_by_a_real_link_and_exported_as_a_file(api, start):
+    start()
+    ask(api, "/save Velvet Mackerel to dates")
+    listed = ask(api, "/lists dates")
+    api.tap(listed, "Share")
+    api.expect("answerCallbackQuery")
+    (payload,) = re.findall(
+        r"https://t.me/goodfork_bot\?start=([\w-]{1,64})\s", api.expect("sendMessage")["visible"]
+    )
+    assert "1. Velvet Mackerel" in ask(api, f"/start {payload}", user=8)["visible"]
+    ask(api, "/export dates")
+    assert b"Velvet Mackerel" in api.expect("sendDocument")["document"]
+
+
+def test_together_tells_only_the_joiner_their_diet_and_ends_in_a_poll(api, start, home_of):
+    home = home_of([place("<b>Tom & Jerry", "Wonderful vegan tacos.", business_id="t")])
+    start(serving=Conversation(Guides(home.imported), home.diners))
+    ask(api, "/diet vegan")
+    invitation = ask(api, "/together", chat=-100)
+    api.tap(invitation, "Join")
+    assert "vegan" in api.expect("answerCallbackQuery")["text"]
+    assert "vegan" not in api.expect("editMessageText")["visible"]
+    api.fail_once("answerCallbackQuery", 400, "Bad Request: query is too old")
+    api.tap(invitation, "Join", user=8)
+    assert "so far: 2" in api.expect("editMessageText")["visible"]
+    api.tap(invitation, "Find")
+    api.expect("answerCallbackQuery")
+    assert "For the 2 of you" in api.expect("sendMessage")["visible"]
+    assert api.expect("sendPoll")["choices"] == ["1. <b>Tom & Jerry", "None of these"]

@@ -20,7 +20,8 @@ def test_a_backup_fills_a_new_home_and_is_its_owners_alone(chat, backup, demo_gu
     new = Home(tmp_path / "new").diners
     assert set(restore(new.database, backup).values()) == {1}
     moved = Chat(Conversation(demo_guides, new))
-    for command in ("/diet", "/favourites", "/lists", "/rate"):
+    assert "dates: 1 place\n" in moved.say("/lists").text
+    for command in ("/diet", "/favourites", "/rate"):
         assert moved.say(command).text == chat.say(command).text
     assert backup.stat().st_mode & 0o077 == 0
 
@@ -28,9 +29,11 @@ def test_a_backup_fills_a_new_home_and_is_its_owners_alone(chat, backup, demo_gu
 def test_restoring_keeps_what_was_added_since_and_revives_no_revoked_link(chat, backup):
     chat.press(chat.say("/lists dates"), "Stop sharing")
     chat.say("/remove velvet")
+    chat.say("/diet peanuts")
     chat.say("/save Quail O'Clock")
     restore(chat.conversation.diners.database, backup)
     assert "1. Quail O'Clock, Phoenix\n2. Velvet Mackerel" in chat.say("/favourites").text
+    assert chat.say("/diet").request.needs == ("gluten_free", "peanut")
     assert "shared" not in chat.say("/lists").text
 
 

@@ -1,14 +1,21 @@
+import shutil
+import subprocess
+import sys
+
 import pytest
 from filelock import FileLock
 
 from bot.conversation import Conversation
 from db.errors import DataError
-from db.importer import import_paths
+from db.importing.importer import import_paths
+from db.importing.options import ImportOptions
 from db.scores import PlaceDiet, ReviewDiet, SentenceDiet
 from index.build import build
 from index.guide import Guides
 from index.home import Home
-from tests.corpora import names, place, write_corpus
+from index.recommend import Reviewer
+from tests.bot.serving import eventually
+from tests.corpora import Chat, names, place, write_corpus
 
 
 @pytest.fixture
@@ -90,3 +97,60 @@ def test_nothing_imported_is_nothing_to_build(tmp_path):
 def test_text_without_ratings_builds(home_of):
     home = home_of([place("Wordy", {"text": "Great tacos.", "stars": None})])
     assert "no stars" in Conversation(Guides(home.imported), home.diners).ask("tacos").text
+
+
+def test_only_the_regions_that_changed_are_read_again(home_of, quick_build, tmp_path):
+    boston = place("Harbour", {"text": "Wonderful vegan tacos.", "user_id": "u"}, city="Boston")
+    home = home_of([place("First", "Great tacos."), boston])
+    conversation = Conversation(Guides(home.imported), home.diners)
+    before = conversation.ask("vegan in Boston").text
+    import_paths(home.imported.catalogue, [write_corpus(tmp_path, [boston])], quiet=True)
+    assert quick_build(home.imported)[1] == 0
+    for n in range(2):
+        more = [place(f"Mesa {n} {m}", "Fine tacos.", city="Mesa") for m in range(2)]
+        import_paths(home.imported.catalogue, [write_corpus(tmp_path, more)], quiet=True)
+        assert quick_build(home.imported)[1] == 1
+    guide = conversation.guides.current()
+    region, position = guide.find(guide.place_id_of("harbour"))
+    assert "1. Harbour" in before and region.diets.columns("vegan").good[position] == 1
+    assert [found.name for found, _ in Reviewer(guide, "u").rated()] == ["Harbour"]
+    assert len(list(home.imported.folder.glob("region-*"))) == 3
+
+
+def test_a_plain_build_mends_a_region_whose_files_have_changed(home, quick_build):
+    file = next(home.imported.folder.rglob("sentences.faiss"))
+    file.write_bytes(file.read_bytes()[:-1] + b"?")
+    assert quick_build(home.imported)[1] == 1
+    assert tacos(Conversation(Guides(home.imported), home.diners)) == ["First"]
+
+
+def test_files_that_belong_to_another_build_are_noticed(home, home_of):
+    other = home_of([place("One", "Tacos."), place("Two", "Tacos.")])
+    (theirs,), (ours,) = (h.imported.folder.glob("region-*") for h in (other, home))
+    shutil.copytree(theirs, ours, dirs_exist_ok=True)
+    with pytest.raises(DataError, match="damaged"):
+        tacos(Conversation(Guides(home.imported), home.diners))
+
+
+def test_a_killed_build_leaves_the_last_one_serving(home_of, quick_build, tmp_path):
+    home = home_of([place("First", "Great tacos.")], tmp_path / "home")
+    (tmp_path / "more").mkdir()
+    add_a_place(home, tmp_path / "more")
+    with subprocess.Popen([sys.executable, "-m", "scripts.cli", "build"]) as building:
+        eventually(lambda: len(list(home.imported.folder.glob("region-*"))) == 2)
+        building.kill()
+    conversation = Conversation(Guides(home.imported), home.diners)
+    assert tacos(conversation) == ["First"]
+    quick_build(home.imported)
+    assert tacos(conversation) == ["First", "Second"]
+
+
+def test_a_favourite_outlives_an_import_that_drops_its_place(home, quick_build, tmp_path):
+    chat = Chat(Conversation(Guides(home.imported), home.diners))
+    chat.say("/note First: the blue door")
+    files = [write_corpus(tmp_path, [place("Second", "Fine tacos.")])]
+    import_paths(home.imported.catalogue, files, ImportOptions(replace=True), quiet=True)
+    assert "wonderful" not in Conversation(Guides(home.imported), home.diners).ask("vegan").text
+    quick_build(home.imported)
+    assert "First, Phoenix (no longer listed)\nthe blue door" in chat.say("/favourites").text
+    assert tacos(chat.conversation) == ["Second"]

@@ -102,12 +102,13 @@ def test_failures_name_their_cause(run, tmp_path):
     (tmp_path / "notes.csv").write_text("a,b\n")
     for arguments, cause in [
         (["import", "absent"], "No such file or folder: absent"),
-        (["import", "notes.csv"], "Nothing was imported: not one JSON object on one line"),
+        (["import", "notes.csv"], "notes.csv: no header of places or reviews"),
         (["build"], "nothing to build"),
         (["telegram"], "Set TELEGRAM_BOT_TOKEN"),
     ]:
         with pytest.raises(SystemExit, match=cause):
             run(*arguments)
+    (tmp_path / "notes.csv").unlink()
     run("import", write_corpus(tmp_path, [place("Real", "Great tacos.")]))
     with pytest.raises(SystemExit, match="has not been built"):
         run("ask", "tacos")

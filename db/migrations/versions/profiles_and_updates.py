@@ -37,6 +37,21 @@ def upgrade() -> None:
         op.f("ix_favourite_list_share_token"), "favourite_list", ["share_token"], unique=False
     )
     op.create_table(
+        "location",
+        sa.Column("diner", sa.String(), nullable=False),
+        sa.Column("chat", sa.String(), nullable=False),
+        sa.Column("latitude", sa.Float(), nullable=False),
+        sa.Column("longitude", sa.Float(), nullable=False),
+        sa.Column("shared_at", sa.Float(), nullable=False),
+        sa.PrimaryKeyConstraint("diner"),
+    )
+    op.create_table(
+        "moved_chat",
+        sa.Column("new", sa.String(), nullable=False),
+        sa.Column("old", sa.String(), nullable=False),
+        sa.PrimaryKeyConstraint("new"),
+    )
+    op.create_table(
         "rating",
         sa.Column("diner", sa.String(), nullable=False),
         sa.Column("source", sa.String(), nullable=False),
@@ -61,22 +76,23 @@ def upgrade() -> None:
     )
     op.create_table(
         "seen_update",
-        sa.Column("update_id", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("key", sa.String(), nullable=False),
         sa.Column("seen_at", sa.Float(), nullable=False),
-        sa.PrimaryKeyConstraint("update_id"),
+        sa.PrimaryKeyConstraint("key"),
     )
     op.create_index(op.f("ix_seen_update_seen_at"), "seen_update", ["seen_at"], unique=False)
     op.create_table(
         "stored_update",
-        sa.Column("number", sa.Integer(), nullable=False),
+        sa.Column("key", sa.String(), nullable=False),
         sa.Column("update_id", sa.BigInteger(), nullable=False),
         sa.Column("diner", sa.String(), nullable=False),
         sa.Column("event", sa.String(), nullable=False),
         sa.Column("reply", sa.String(), nullable=True),
         sa.Column("received_at", sa.Float(), nullable=False),
         sa.Column("attempts", sa.Integer(), nullable=False),
+        sa.Column("retries", sa.Integer(), nullable=False),
         sa.Column("busy_until", sa.Float(), nullable=False),
-        sa.PrimaryKeyConstraint("number"),
+        sa.PrimaryKeyConstraint("key"),
     )
     op.create_index(op.f("ix_stored_update_diner"), "stored_update", ["diner"], unique=False)
     op.add_column("favourite", sa.Column("note", sa.String(), server_default="", nullable=False))

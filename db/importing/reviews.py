@@ -1,0 +1,52 @@
+"""Turn a record of a review, a tip or a bare rating into its row of the catalogue."""
+
+from functools import lru_cache
+
+from db.catalogue import LONGEST_REVIEW, Row, fingerprint, pseudonym
+from db.importing import values
+from db.importing.dates import Dates
+from db.importing.faults import RowError, SkipError
+
+_fingerprint = lru_cache(maxsize=2**18)(fingerprint)
+
+
+def place_id_in(record: Row, source: str) -> int:
+    if source_id := values.identifier(record, "place_id"):
+        return _fingerprint(source, source_id)
+    raise RowError("place_id is empty")
+
+
+def review_row(record: Row, place_id: int, dates: Dates, names_reviewers: bool) -> Row:
+    text, stars = values.text(record, "text"), values.number(record, "stars", 0, 5) or None
+    if stars is None and not text.strip():
+        raise SkipError("neither text nor stars")
+    if len(text) > LONGEST_REVIEW:
+        raise RowError(f"text is longer than {LONGEST_REVIEW:,} characters")
+    # One file's line ends must not make another version of a review.
+    text = text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+    reviewer = values.text(record, "user_id").strip() or None
+    if reviewer in values.SPOILT:
+        reviewer = None
+    elif reviewer and names_reviewers:
+        reviewer = pseudonym(reviewer)
+    date = dates.read(values.text(record, "date"))
+    source_id = values.identifier(record, "review_id" if "review_id" in record else "id")
+    if not source_id:
+        source_id = (
+            f"{'review' if stars else 'tip'}-{fingerprint(place_id, reviewer, date, text):x}"
+        )
+    votes = values.literal(record.get("votes"))
+    votes = votes if isinstance(votes, dict) else record
+    return {
+        "fingerprint": fingerprint(place_id, source_id, stars, text),
+        "place_id": place_id,
+        "source_id": source_id,
+        "reviewer": reviewer,
+        "stars": stars,
+        "date": date,
+        "text": text,
+        "useful": values.count(votes, "useful"),
+        "funny": values.count(votes, "funny"),
+        "cool": values.count(votes, "cool"),
+        "withdrawn": False,
+    }

@@ -1,0 +1,89 @@
+"""Read one field of a record, as people and spreadsheets write it."""
+
+import ast
+import re
+from functools import lru_cache
+
+from db.catalogue import Row
+from db.importing.faults import RowError, SkipError
+
+# What a spreadsheet makes of an id that starts with a minus sign.
+SPOILT = ("#NAME?", "#VALUE!", "#REF!")
+NOTHING = frozenset({"", "none", "null", "nan", "na", "n/a", "#n/a", "unknown", "-", "?"})
+YES, NO = {"true", "t", "yes", "y", "1", "1.0"}, {"false", "f", "no", "n", "0", "0.0"}
+LONGEST_LITERAL = 10_000
+_THOUSANDS = re.compile(r"\d{1,3}(?:[,.'\s]\d{3})+")
+_ROUNDED_ID = re.compile(r"\d[.,]\d+E\+\d+")
+
+
+def text(record: Row, field: str) -> str:
+    value = record.get(field)
+    if type(value) is str:
+        # PostgreSQL cannot store NUL.
+        return value.replace("\0", " ")
+    if isinstance(value, dict | list):
+        raise RowError(f"{field} is not text")
+    return "" if value is None else str(value).removesuffix(".0")
+
+
+def line(record: Row, field: str) -> str:
+    """On one line, and without the quotation marks that Kaggle's files put around it."""
+    words = " ".join(text(record, field).split())
+    return words[1:-1].strip() if re.fullmatch('"[^"]*"', words) else words
+
+
+def identifier(record: Row, field: str) -> str:
+    value = text(record, field).strip()
+    if value in SPOILT:
+        raise SkipError(f"its {field} was turned into {value} by a spreadsheet")
+    if "E+" in value and _ROUNDED_ID.fullmatch(value):
+        raise SkipError(f"its {field} was rounded by a spreadsheet")
+    return value
+
+
+def number(record: Row, field: str, least: float, most: float) -> float | None:
+    value = record.get(field)
+    if isinstance(value, str):
+        # None of these numbers reaches a thousand, so a comma can only be the decimal mark.
+        value = value.strip().replace(",", ".").replace("−", "-")
+        value = None if value.lower() in NOTHING else value
+    if value is None:
+        return None
+    try:
+        amount = float(value)
+    except (TypeError, ValueError, OverflowError):
+        raise RowError(f"{field} is not a number") from None
+    if not least <= amount <= most:
+        raise RowError(f"{field} is not between {least} and {most}")
+    return amount
+
+
+def count(record: Row, field: str) -> int | None:
+    value = record.get(field)
+    if value is None:
+        return None
+    if isinstance(value, str) and _THOUSANDS.fullmatch(value.strip()):
+        record = {field: re.sub(r"\D", "", value)}
+    # Yelp's own files hold a few votes of -1.
+    amount = number(record, field, -1, 10**9)
+    return None if amount is None else max(0, int(amount))
+
+
+def yes_or_no(record: Row, field: str) -> bool | None:
+    word = text(record, field).strip().lower()
+    if word not in (*NOTHING, *YES, *NO):
+        raise RowError(f"{field} is not yes or no")
+    return None if word in NOTHING else word in YES
+
+
+def literal(value: object) -> object:
+    """Some releases hold Python's own spelling of a value, such as u'free', as text."""
+    return _evaluated(value) if isinstance(value, str) and len(value) < LONGEST_LITERAL else value
+
+
+@lru_cache(maxsize=4096)
+def _evaluated(written: str) -> object:
+    try:
+        return ast.literal_eval(written) if written.startswith(("{", "[", "u'", "'")) else written
+    except (SyntaxError, ValueError, TypeError, MemoryError, RecursionError):
+        return written
