@@ -15,8 +15,12 @@ from scipy.sparse import csr_matrix
 
 from db.errors import DataError
 from index.region_build import RegionJob, Tables, build_region
-from index.taste import Tuning
+from index.taste import POPULAR_PLACE, Tuning
 from nlp.words import Floats
+
+REGULARISATION_SHARE = 0.6
+# Each iteration lengthens Spark's plan, and a long one overflows the stack.
+MOST_ITERATIONS = 15
 
 
 class Spark:
@@ -38,20 +42,25 @@ class Spark:
             yield tables
 
     def factorise(self, likes: csr_matrix, tuning: Tuning) -> tuple[Floats, Floats]:
-        entries = likes.tocoo()
-        # MLlib adds the 1 of the confidence itself.
-        rows = zip(
-            entries.row.tolist(), entries.col.tolist(), (entries.data - 1).tolist(), strict=True
-        )
+        # MLlib multiplies the regularisation by each one's number of likes. That holds popular
+        # places back already, so their likes get their full weight again.
+        entries, context = likes.tocoo(), self._session.sparkContext
+        counts = np.bincount(entries.col, minlength=likes.shape[1]) + 1
+        weights = (entries.data - 1) / (counts[entries.col] / counts.mean()) ** POPULAR_PLACE
+        usual_count = likes.nnz / np.sqrt(np.prod(likes.shape))
         als = ALS(
             rank=tuning.rank,
-            maxIter=tuning.iterations,
-            # It multiplies this by each reviewer's and each place's number of likes.
-            regParam=tuning.regularisation * np.sqrt(np.prod(likes.shape)) / likes.nnz,
+            maxIter=min(tuning.iterations, MOST_ITERATIONS),
+            regParam=REGULARISATION_SHARE * tuning.regularisation / usual_count,
+            numUserBlocks=context.defaultParallelism,
+            numItemBlocks=context.defaultParallelism,
             implicitPrefs=True,
             seed=0,
         )
-        model = als.fit(self._session.createDataFrame(rows, "user int, item int, rating float"))
+        rows = zip(entries.row.tolist(), entries.col.tolist(), weights.tolist(), strict=True)
+        frame = self._session.createDataFrame(rows, "user int, item int, rating float").cache()
+        model = als.fit(frame)
+        frame.unpersist()
         reviewers = _dense(model.userFactors, likes.shape[0], tuning.rank)
         return reviewers, _dense(model.itemFactors, likes.shape[1], tuning.rank)
 
@@ -72,6 +81,7 @@ def spark_workers(master: str) -> Iterator[Spark]:
     )
     try:
         with builder.config("spark.ui.showConsoleProgress", False).getOrCreate() as session:
+            session.sparkContext.setLogLevel("ERROR")
             yield Spark(session)
     except (Py4JError, PySparkException) as error:
         causes = [

@@ -10,8 +10,8 @@ from pydantic import BaseModel, Field, ValidationError
 from db.errors import DataError
 from nlp.words import Floats, Integers
 
-CONFIDENCE = 15.0
-USUAL_RATINGS, BUSY_REVIEWER, POPULAR_PLACE = 15, -0.3, -0.5
+CONFIDENCE = 20.0
+USUAL_RATINGS, BUSY_REVIEWER, POPULAR_PLACE = 15, -0.15, -0.45
 REVIEWER_SHRINKAGE, STAR_REGULARISATION = 6, 20
 _TUNING = "tuning.json"
 
@@ -20,7 +20,8 @@ class Tuning(BaseModel, frozen=True):
     """The settings of implicit-feedback ALS."""
 
     rank: int = Field(default=128, ge=1)
-    regularisation: float = Field(default=80, gt=0)
+    # For a region with 40 ratings a place. Sparser ones get less, or nothing would be left of them.
+    regularisation: float = Field(default=130, gt=0)
     iterations: int = Field(default=15, ge=1)
 
     def save(self, folder: Path) -> None:

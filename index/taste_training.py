@@ -18,6 +18,9 @@ PLACES_PER_FACTOR = 8
 LIST_LENGTH = 20
 LEAST_LIKED_STARS = 3
 REVIEWERS_AT_ONCE = 2000
+USUAL_RATINGS_A_PLACE, DENSITY = 40, 0.35
+# With this many ratings a place, lists lean half as much as they can on stars and popularity.
+FEW_RATINGS_A_PLACE, LEAN_ON_STARS, LEAN_ON_POPULARITY = 10, 0.5, 0.2
 # From the confidence in each like, the reviewers' factors and the places'.
 Factorise = Callable[[csr_matrix, Tuning], tuple[Floats, Floats]]
 
@@ -42,10 +45,13 @@ class TasteFit:
     def best(self, reviewers: Integers, count: int, closed: Flags) -> Iterator[Integers]:
         """For each reviewer, the places to recommend: open, and new to them."""
         rated = self.ratings.matrix(self.ratings.stars)
-        count = min(count, len(closed))
+        count, taste = min(count, len(closed)), self.taste
+        doubt = FEW_RATINGS_A_PLACE / (FEW_RATINGS_A_PLACE + self.ratings.per_place.mean())
+        merit = LEAN_ON_STARS * taste.usual_stars + LEAN_ON_POPULARITY * np.log(taste.popularity)
+        places_side = (taste.factors.T * np.exp(doubt * merit) * ~closed).astype(np.float32)
         for first in range(0, len(reviewers), REVIEWERS_AT_ONCE):
             some = reviewers[first : first + REVIEWERS_AT_ONCE]
-            scores = self.reviewer_factors[some] @ (self.taste.factors * ~closed[:, None]).T
+            scores = self.reviewer_factors[some] @ places_side
             scores[rated[some].nonzero()] = 0
             places = np.argpartition(scores, -count)[:, -count:]
             scores = np.take_along_axis(scores, places, axis=1)
@@ -75,10 +81,12 @@ def train_taste(
     counts = ratings.per_place + 1
     popularity = counts / counts.mean()
     rank = int(np.clip(len(counts) // PLACES_PER_FACTOR, 1, tuning.rank))
+    regularisation = tuning.regularisation * (counts.mean() / USUAL_RATINGS_A_PLACE) ** DENSITY
+    tuning = tuning.model_copy(update={"rank": rank, "regularisation": regularisation})
     liked = ratings.only(ratings.stars >= LEAST_LIKED_STARS)
     trust = confidence(ratings.per_reviewer[liked.reviewers], popularity[liked.places])
     if len(trust):
-        reviewers, places = factorise(liked.matrix(trust), tuning.model_copy(update={"rank": rank}))
+        reviewers, places = factorise(liked.matrix(trust), tuning)
     else:
         reviewers, places = np.zeros((len(ratings.names), rank)), np.zeros((len(counts), rank))
     stars = fit_stars(ratings, reviewers, places)

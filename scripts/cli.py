@@ -110,7 +110,7 @@ def parser() -> Parser:
     tune = command("tune", commands.tune, "search for the best settings of the recommender")
     for name, values in (
         ("ranks", [32, 64, 128]),
-        ("regularisations", [20, 40, 80, 160]),
+        ("regularisations", [40, 80, 130, 200]),
         ("iterations", [8, 15]),
     ):
         tune.add_argument(

@@ -1,3 +1,4 @@
+import copy
 import json
 from pathlib import Path
 
@@ -10,7 +11,6 @@ from bot.conversation import FICTIONAL, Conversation
 from bot.reply import Verb
 from bot.startup import DEMO_DATA
 from bot.turn import Diner
-from db.database import Database
 from db.diners import Diners
 from index.guide import Guides
 from tests.corpora import Chat, button, names, place
@@ -145,10 +145,10 @@ def test_after_an_uncovered_city_the_old_one_is_not_assumed(chat):
     assert "Which city?" in chat.say("tacos").text
 
 
-def test_state_and_old_buttons_survive_a_restart(chat, demo_guides, tmp_path):
+def test_state_and_old_buttons_survive_a_restart(chat, demo_guides, database):
     old = chat.say(SUSHI)
     chat.say("tacos in Tempe")
-    again = Chat(Conversation(demo_guides, Diners(Database.in_file(tmp_path / "diners.db"))))
+    again = Chat(Conversation(demo_guides, Diners(copy.copy(database))))
     assert again.say("cheaper").request.cities == ("Tempe, AZ",)
     assert again.press(old, "More").request == old.request
 

@@ -7,6 +7,7 @@ from bot.startup import corpus_to_serve
 from bot.turn import Diner
 from index.guide import Guides
 from index.home import Home
+from scripts.settings import setting
 from tests.corpora import Chat, button, names, place
 
 
@@ -172,7 +173,7 @@ def test_the_demo_never_mixes_with_imported_data_but_favourites_outlive_it(demo_
     def chat_in(home):
         return Chat(Conversation(Guides(corpus_to_serve(home)), home.diners))
 
-    chat_in(Home(demo_home)).say("/save Velvet Mackerel")
+    chat_in(Home(demo_home, setting("GOODFORK_DATABASE_URL"))).say("/save Velvet Mackerel")
     real = chat_in(home_of([place("Real", "Great sushi.", categories="Sushi Bars")], demo_home))
     answer = real.say("sushi in Phoenix")
     assert (names(answer), "fictional" in answer.text) == (["Real"], False)

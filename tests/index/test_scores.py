@@ -3,10 +3,8 @@ import datetime as dt
 import numpy as np
 
 from db.catalogue import Place
-from db.yelp import place_row
 from index.aspect_scores import place_aspects
 from index.diet_scores import place_diets
-from tests.corpora import place
 
 TODAY = dt.date(2026, 1, 1)
 
@@ -21,7 +19,7 @@ def incident(voice, **fields):
 
 
 def scores(*reports, categories="Thai"):
-    row = place_row(place("Somewhere", categories=categories)[0], "yelp")
+    row = {"id": 1, "categories": [categories], "features": {}}
     return {found["need"]: found for found in place_diets(Place(**row), reports, TODAY)}
 
 
