@@ -125,19 +125,24 @@ def details(turn: Turn, place_id: int) -> Reply:
     request = turn.needs
     profile = profile_of(turn.guide, place_id, request, every_diet=True)
     pick = profile.pick
-    most_reported = sorted(pick.evidence, key=lambda evidence: -evidence.good - evidence.bad)
+    most_reported = sorted(
+        pick.evidence, key=lambda e: -e.good - e.bad - e.diners_good - e.diners_bad
+    )
     quoted = request.needs or [evidence.need for evidence in most_reported[:DIETS_QUOTED]]
     sections = [
         [*heading(pick), places.hours_line(pick)],
         list(places.diet_lines(pick, quoted)) or [Line("No reviewer speaks of any diet here.")],
         [*places.badge_lines(pick), *places.aspect_lines(pick, [s.aspect for s in pick.aspects])],
         [*places.dish_lines(profile, with_quotes=False), *places.opinion_lines(profile)],
+        list(places.diner_lines(profile)),
         [Line(_small_print(turn, profile), Style.ASIDE)],
     ]
     lines = [line for section in sections if section for line in (Line(), *section)][1:]
     buttons = [place_buttons(place_id)[1:], [Button.to("More like this", Verb.LIKE, place_id)]]
     if turn.is_private:
         buttons[1].append(Button.to("Rate, note or list", Verb.MINE, place_id))
+        more = {"Review": Verb.REVIEW, "A quote is misread": Verb.MISREAD}
+        buttons.append([Button.to(label, verb, place_id) for label, verb in more.items()])
     return Reply(lines, buttons, chart_of(pick), about=[pick])
 
 

@@ -45,7 +45,16 @@ def _pick(pick: Pick) -> Json:
         "expected_stars": pick.expected_stars,
         "diets": {
             e.need: {
-                name: getattr(e, name) for name in ("score", "good", "bad", "incidents", "listed")
+                name: getattr(e, name)
+                for name in (
+                    "score",
+                    "good",
+                    "bad",
+                    "incidents",
+                    "listed",
+                    "diners_good",
+                    "diners_bad",
+                )
             }
             for e in pick.evidence
         },
@@ -55,4 +64,4 @@ def _pick(pick: Pick) -> Json:
 
 
 def _quote(quote: Quote) -> Json:
-    return {"review_id": quote.review_id, "text": quote.text}
+    return {"review_id": quote.review_id, "text": quote.text, "by_diner": quote.by_diner}

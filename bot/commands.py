@@ -17,13 +17,15 @@ COMMANDS = {
     "note": "Note something, as in /note 2 ask for the patio",
     "remove": "Remove a favourite",
     "rate": "Rate a place from 1 to 5, or see your ratings",
+    "review": "Write a review of a place, or see your own",
+    "improve": "Be asked about a quote now and then, to correct how I read",
     "together": "In a group: find a place that suits everyone",
     "privacy": "What is stored about you",
     "export": "Your data as files",
     "forget": "Delete all your data",
     "help": "What you can ask",
 }
-ALIASES = {"favorites": "favourites", "list": "lists", "ratings": "rate"}
+ALIASES = {"favorites": "favourites", "list": "lists", "ratings": "rate", "reviews": "review"}
 
 
 def example(guide: Guide) -> str:

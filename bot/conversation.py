@@ -9,6 +9,8 @@ from bot.messages import on_text
 from bot.personal.records import profile_in
 from bot.personal.welcome import PLACE_PAYLOAD
 from bot.reply import CannotProceedError, Line, Reply, Style
+from bot.reviews.labelling import with_a_question
+from bot.reviews.reading import Glance
 from bot.taps import on_tap
 from bot.turn import Diner, State, Turn
 from db.diner_tables import Location, Thread
@@ -20,7 +22,7 @@ from nlp.question.locations import DEFAULT_RADIUS_KM
 
 # About a hundred metres: enough for distances, and not a doorstep.
 LOCATION_DECIMALS = 3
-SECONDS_TO_ANSWER_A_PROMPT = SECONDS_BETWEEN_SWEEPS = 600
+SECONDS_TO_ANSWER_A_PROMPT, SECONDS_BETWEEN_SWEEPS = 1800, 600
 FICTIONAL = Line("Demo: these places and reviews are fictional.", Style.ASIDE)
 
 
@@ -29,6 +31,7 @@ class Conversation:
         self.guides, self.diners = guides, diners
         # An adapter that has real links puts their beginning here.
         self.link_base = Turn.link_base
+        self.support_chat: int | None = None
         self._tidied_at = 0.0
 
     def hear(self, diner: Diner, text: str) -> Reply:
@@ -50,6 +53,7 @@ class Conversation:
     def warm_up(self) -> None:
         """Load now what the first diners would otherwise wait for."""
         city = self.guides.current().covered_cities()[0][0].key
+        Glance.at("Good.", self.guides.current().predictors)
         self.ask(f"a cheap quiet vegan lunch with a view, no nuts, open sunday in {city}")
         for pick in self.ask(f"somewhere to eat in {city}", limit=1).picks:
             self.ask(f"/start {PLACE_PAYLOAD}{pick.place.id}")
@@ -93,8 +97,17 @@ class Conversation:
             before = self._state(diner)
             is_awaited = time.time() < before.asked_at + SECONDS_TO_ANSWER_A_PROMPT
             state = before.model_copy(update={"awaiting": "", "asked_at": 0})
-            turn = Turn(self.guides.current(), state, diner, self.diners, link_base=self.link_base)
-            reply = self._replying(lambda: respond(turn, before.awaiting * is_awaited))
+            turn = Turn(
+                self.guides.current(),
+                state,
+                diner,
+                self.diners,
+                link_base=self.link_base,
+                support_chat=self.support_chat,
+            )
+            reply = self._replying(
+                lambda: with_a_question(turn, respond(turn, before.awaiting * is_awaited))
+            )
             if turn.diners and state != before:
                 stored = state.model_dump_json(exclude_defaults=True)
                 turn.account.put(Thread(diner=diner.id, chat=diner.chat, state=stored))

@@ -8,6 +8,7 @@ from bot import about, commands, searching, together, top
 from bot.personal import favourites, lists, privacy, profile, ratings, welcome
 from bot.personal.naming import one_of
 from bot.reply import Reply, Verb
+from bot.reviews import drafts, labelling
 from bot.taps import on_tap
 from bot.turn import Turn
 from nlp.question.parser import Question
@@ -23,11 +24,13 @@ _SAVING_TO_A_LIST = re.compile(r"(?:please )?(?:save|bookmark|add) ((.+) to .+)"
 def on_text(turn: Turn, text: str, awaiting: str = "") -> Reply:
     # PostgreSQL cannot store NUL.
     text = text.replace("\0", " ").strip()
-    if len(text) > LONGEST_MESSAGE:
+    command = _COMMAND.fullmatch(text)
+    is_a_draft = command[1].lower() == "review" if command else awaiting.startswith(Verb.WRITE)
+    if len(text) > LONGEST_MESSAGE and not is_a_draft:
         return Reply.saying(
             f"That's too long for me. Please ask in {LONGEST_MESSAGE} characters or fewer."
         )
-    if command := _COMMAND.fullmatch(text):
+    if command:
         name = command[1].lower()
         if handler := _HANDLERS.get(commands.ALIASES.get(name, name)):
             return handler(turn, " ".join(command[2].split()))
@@ -140,6 +143,8 @@ _HANDLERS: dict[str, Callable[[Turn, str], Reply]] = {
     "note": favourites.note_command,
     "remove": favourites.remove_command,
     "rate": ratings.rate_command,
+    "review": drafts.review_command,
+    "improve": lambda turn, _text: labelling.invitation(turn),
     "together": together.invite,
     "privacy": lambda _turn, _text: privacy.POLICY,
     "export": privacy.export_command,

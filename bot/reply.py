@@ -66,6 +66,16 @@ class Verb(StrEnum):
     CHOOSE = "choose"
     FORGET = "forget"
     CANCEL = "cancel"
+    REVIEW = "review"
+    WRITE = "write"
+    FIX = "fix"
+    POST = "post"
+    DISCARD = "discard"
+    PASS_ON = "passon"
+    REVIEWS = "reviews"
+    MISREAD = "misread"
+    LABEL = "label"
+    VOLUNTEER = "volunteer"
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,6 +102,15 @@ class Poll:
 
 
 @dataclass(frozen=True, slots=True)
+class Letter:
+    """A message for another chat. The reply is shown once it has arrived, or else `failure` is."""
+
+    chat: int
+    lines: Sequence[Line]
+    failure: str
+
+
+@dataclass(frozen=True, slots=True)
 class Reply:
     lines: Sequence[Line]
     buttons: Sequence[Sequence[Button]] = ()
@@ -100,6 +119,7 @@ class Reply:
     pin: Place | None = None
     files: Sequence[File] = ()
     poll: Poll | None = None
+    letter: Letter | None = None
     # It takes the place of the message whose button was tapped.
     replaces: bool = False
     # After a tap, a passing notice is enough.

@@ -8,7 +8,9 @@ from bot.personal import favourites, lists, privacy, profile, ratings, sharing, 
 from bot.personal.panel import MOST_STARS, panel
 from bot.personal.suggestions import suggest
 from bot.reply import STALE, Reply, Verb
+from bot.reviews import drafts, labelling, posting
 from bot.turn import Turn
+from index.results import Span
 from nlp.question.parser import Question
 
 _NUMBER = re.compile(r"[0-9]{1,19}")
@@ -17,6 +19,7 @@ _WELL_FORMED = re.compile(r"[a-z0-9_:]{1,64}")
 _IN_PLACE = {
     *(Verb.PAGE, Verb.SUGGEST, Verb.FAVOURITES, Verb.RATINGS, Verb.SHARED, Verb.NEED),
     *(Verb.RATE, Verb.FILE, Verb.UNFILE, Verb.JOIN, Verb.LEAVE, Verb.FORGET, Verb.CANCEL),
+    *(Verb.FIX, Verb.POST, Verb.DISCARD, Verb.REVIEWS, Verb.VOLUNTEER),
 }
 Parts = list[int | str]
 
@@ -25,7 +28,12 @@ def on_tap(turn: Turn, data: str, text: str = "") -> Reply:
     """`text` is the diner's answer, if this button has asked for one."""
     words = data.split(":") if _WELL_FORMED.fullmatch(data) else [""]
     parts: Parts = [int(word) if _NUMBER.fullmatch(word) else word for word in words]
-    reply = _on_search(turn, parts) or _on_saved(turn, parts, text) or _on_diner(turn, parts)
+    reply = (
+        _on_search(turn, parts)
+        or _on_saved(turn, parts, text)
+        or _on_diner(turn, parts)
+        or _on_review(turn, parts, text)
+    )
     if reply is None:
         return Reply.saying(STALE, brief=True)
     return replace(reply, replaces=words[0] in _IN_PLACE and not reply.brief)
@@ -111,4 +119,29 @@ def _on_diner(turn: Turn, parts: Parts) -> Reply | None:
             return privacy.forget(turn, asked_at)
         case [Verb.CANCEL]:
             return Reply.saying("Nothing has changed.")
+    return None
+
+
+def _on_review(turn: Turn, parts: Parts, text: str) -> Reply | None:
+    match parts:
+        case [Verb.REVIEW, int(place_id)]:
+            return drafts.open_review(turn, place_id)
+        case [Verb.WRITE, int(place_id)]:
+            return drafts.write(turn, place_id, text)
+        case [Verb.FIX, int(place_id), str(topic), value]:
+            return drafts.fix(turn, place_id, topic, str(value))
+        case [Verb.POST, int(place_id), str(draft_id), 0 | 1 as is_public]:
+            return posting.post(turn, place_id, draft_id, bool(is_public))
+        case [Verb.DISCARD, int(place_id), str(review_id)]:
+            return posting.discard(turn, place_id, review_id)
+        case [Verb.PASS_ON, int(place_id), str(draft_id)]:
+            return posting.pass_on(turn, place_id, draft_id)
+        case [Verb.REVIEWS, int(offset)]:
+            return drafts.show_all(turn, offset)
+        case [Verb.MISREAD, int(place_id)]:
+            return labelling.misread(turn, place_id)
+        case [Verb.LABEL, int(review_id), int(start), int(end), str(topic), str(verdict)]:
+            return labelling.label(turn, Span(review_id, start, end), topic, verdict)
+        case [Verb.VOLUNTEER, 0 | 1 as is_willing]:
+            return labelling.volunteer(turn, bool(is_willing))
     return None

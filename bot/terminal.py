@@ -51,7 +51,11 @@ def shown(reply: Reply, pictures: Path, with_buttons: bool = True) -> str:
         numbers = count(1)
         rows = ("  ".join(f"[{b.label} #{next(numbers)}]" for b in row) for row in reply.buttons)
         parts += ["", *rows]
-    return _CONTROLS.sub(" ", "\n".join(parts))
+    return harmless("\n".join(parts))
+
+
+def harmless(text: str) -> str:
+    return _CONTROLS.sub(" ", text)
 
 
 def _written(file: File) -> str:

@@ -63,6 +63,8 @@ class Turn:
     default_place: Locations | None = None
     # What a link's payload is appended to.
     link_base: str = "/start "
+    # Where a diner can have an unhappy draft sent.
+    support_chat: int | None = None
 
     def parse(self, text: str) -> Question:
         question = self.guide.parser.parse(text)

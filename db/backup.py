@@ -9,10 +9,10 @@ from sqlalchemy import select
 
 from db.catalogue import Row
 from db.database import Database
-from db.diner_tables import KEPT_TABLES, FavouriteList
+from db.diner_tables import KEPT_TABLES, FavouriteList, Ruling
 from db.errors import DataError
 
-_TABLES = {str(table.__tablename__): table for table in KEPT_TABLES}
+_TABLES = {str(table.__tablename__): table for table in (*KEPT_TABLES, Ruling)}
 
 
 class _Backup(BaseModel):
@@ -56,6 +56,9 @@ def restore(database: Database, path: Path) -> dict[str, int]:
         raise DataError(f"{path} is not a whole backup that this goodfork can read.") from None
     with database.connection():
         for name, rows in tables.items():
-            # A diner's present profile may hold an allergy that the backup lacks.
-            database.put(_TABLES[name], rows, keeping={"share_token", "request"})
+            # A present profile may hold an allergy that the backup lacks, and a review may have
+            # been hidden or made private.
+            database.put(
+                _TABLES[name], rows, keeping={"share_token", "request", "hidden", "public"}
+            )
     return {name: len(rows) for name, rows in tables.items()}

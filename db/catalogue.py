@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from hashlib import blake2b
 from typing import Any, NamedTuple
 
-from sqlalchemy import JSON, BigInteger, bindparam, false, func, literal, update
+from sqlalchemy import JSON, BigInteger, bindparam, case, false, func, or_, update
 from sqlalchemy import select as select_columns
 from sqlmodel import Field, SQLModel, col, select
 
@@ -95,6 +95,8 @@ _QUOTED = select_columns(*(getattr(Review, name) for name in ("id", *QuotedRevie
     col(Review.id).in_(bindparam("ids", expanding=True)), ~col(Review.withdrawn)
 )
 
+_IF_UNRATED = case((col(Review.stars).is_(None), col(Review.text)), else_="")
+
 
 class Catalogue:
     def __init__(self, database: Database) -> None:
@@ -136,20 +138,21 @@ class Catalogue:
             return session.exec(query).all()
 
     def reviews_of(self, place_ids: Sequence[int], texts: bool = True) -> list[list[ReviewText]]:
-        """Each place's reviews, in their latest versions."""
+        """Each place's reviews, in their latest versions. Unless `texts`, rated ones have none."""
         columns = (getattr(Review, name) for name in ("source_id", *ReviewText._fields[:-1]))
         query = (
-            select_columns(*columns, col(Review.text) if texts else literal(""))
+            select_columns(*columns, col(Review.text) if texts else _IF_UNRATED)
             .where(col(Review.place_id).in_(bindparam("ids")), ~col(Review.withdrawn))
             .order_by(col(Review.imported_at), col(Review.id))
         )
-        latest: dict[int, dict[str, ReviewText]] = {place_id: {} for place_id in place_ids}
+        latest: dict[int, dict[object, ReviewText]] = {place_id: {} for place_id in place_ids}
         with self._database.connection() as connection:
             for first in range(0, len(place_ids), PLACES_PER_QUERY):
                 some = {"ids": place_ids[first : first + PLACES_PER_QUERY]}
                 for source_id, *fields in connection.execute(query, some):
                     review = ReviewText(*fields)
-                    latest[review.place_id][source_id] = review
+                    # Under another name it is no edit, but an id that has been used twice.
+                    latest[review.place_id][source_id, review.reviewer] = review
         return [list(reviews.values()) for reviews in latest.values()]
 
     def spread_of_texts(self, count: int) -> Iterator[str]:
@@ -159,6 +162,20 @@ class Catalogue:
         query = select(Review.text).where(col(Review.id).in_(drawn), ~col(Review.withdrawn))
         with self._database.session() as session:
             yield from session.exec(query.order_by(col(Review.fingerprint)))
+
+    def labelled(self, labels: Sequence[str], most: int) -> tuple[list[str], list[tuple[Any, ...]]]:
+        """Texts that have any of these labels, with them. A sample is the same each time."""
+        columns = [getattr(Review, name) for name in labels]
+        fit = (col(Review.text) != "", or_(*(column.is_not(None) for column in columns)))
+        with self._database.connection() as connection:
+            held = connection.scalar(select(func.count()).where(*fit)) or 1
+            is_drawn = col(Review.fingerprint) % 2**32 < 2**32 * most // held
+            rows = connection.execute(
+                select_columns(col(Review.text), *columns)
+                .where(*fit, is_drawn)
+                .order_by(col(Review.id))
+            ).all()
+        return [row[0] for row in rows], [tuple(row[1:]) for row in rows]
 
     def quoted(self, review_ids: Collection[int]) -> dict[int, QuotedReview]:
         with self._database.connection() as connection:

@@ -85,15 +85,15 @@ class Database:
             with self._engine.begin() as self._open.connection:
                 self._set_durability(self._open.connection, durable)
                 yield self._open.connection
-            if self._open.scrubs and self._is_sqlite:
-                with self._engine.connect() as connection:
-                    connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
         except DBAPIError as error:
             raise DataError(f"The database failed: {_first_line(error)}") from error
         finally:
             if self._open.writes:
                 self._writing.release()
+            scrubs = self._open.scrubs and self._is_sqlite
             self._open.connection, self._open.scrubs, self._open.writes = None, False, False
+        if scrubs:
+            self._empty_the_log()
 
     @contextmanager
     def snapshot(self) -> Iterator[Connection]:
@@ -158,6 +158,13 @@ class Database:
         is_first = self._open.connection is not None and not self._open.writes
         if is_first and statement.startswith(("INSERT", "UPDATE", "DELETE")):
             self._open.writes = self._writing.acquire(timeout=SECONDS_TO_WAIT_FOR_A_WRITER)
+
+    def _empty_the_log(self) -> None:
+        with self._engine.connect() as connection:
+            # It holds up every writer while it waits, and a later checkpoint will do as well.
+            connection.exec_driver_sql("PRAGMA busy_timeout = 200")
+            connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+            connection.invalidate()
 
     def _set_durability(self, connection: Connection, durable: bool) -> None:
         if not self._is_sqlite and not durable:

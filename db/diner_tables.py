@@ -1,5 +1,7 @@
 """Diners' own data, which no build can bring back. Every row names its diner."""
 
+from typing import Any
+
 from sqlalchemy import JSON, BigInteger
 from sqlmodel import Field, SQLModel
 
@@ -53,6 +55,53 @@ class Rating(OnPlace, table=True):
     # "Not for me".
     dismissed: bool = False
     rated_at: float
+
+
+class DinerReview(OnPlace, table=True):
+    """A diner has at most one review of a place, and one draft that may take its place."""
+
+    __tablename__ = "diner_review"
+
+    draft: bool = Field(primary_key=True)
+    # What others and the operator know it by.
+    id: str
+    text: str
+    stars: int | None
+    # What it says, as the models read it and the diner has corrected it.
+    diets: dict[str, dict[str, Any]] = Field(sa_type=JSON)
+    aspects: dict[str, str] = Field(sa_type=JSON)
+    public: bool = False
+    hidden: bool = False
+    # Whether the diner has had it sent to the support chat.
+    passed_on: bool = False
+    written_at: float
+
+
+class OnQuote(SQLModel):
+    """By the review's fingerprint, which is alike in any database. A diet's `start` is 0."""
+
+    review: int = Field(primary_key=True, sa_type=BigInteger)
+    start: int = Field(primary_key=True)
+    # A diet or a sub-topic.
+    topic: str = Field(primary_key=True)
+    end: int
+    verdict: str
+
+
+class Label(OnQuote, OfDiner, table=True):
+    """One diner's word on what a quote says."""
+
+
+class Ruling(OnQuote, table=True):
+    """The operator's."""
+
+    accepted: bool
+
+
+class Volunteer(OfDiner, table=True):
+    """A diner who may be asked about a quote now and then."""
+
+    asked_at: float = 0
 
 
 class Thread(OfDiner, table=True):
@@ -130,5 +179,5 @@ class MovedChat(SQLModel, table=True):
 
 
 # What a diner has told the bot, and what a backup holds.
-KEPT_TABLES = (DinerProfile, Favourite, FavouriteList, Rating)
+KEPT_TABLES = (DinerProfile, Favourite, FavouriteList, Rating, DinerReview, Label, Volunteer)
 DINER_TABLES = (*KEPT_TABLES, Thread, Location, PastSearch, Attendance, StoredUpdate)

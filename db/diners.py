@@ -15,6 +15,7 @@ from db.database import Database
 from db.diner_tables import (
     DINER_TABLES,
     Attendance,
+    DinerReview,
     Favourite,
     FavouriteList,
     Location,
@@ -179,3 +180,5 @@ class Diners:
                 (SeenUpdate, SeenUpdate.seen_at, REPEAT_SECONDS),
             ):
                 connection.execute(delete(table).where(col(since) < time.time() - seconds))
+            is_stale = col(DinerReview.written_at) < time.time() - UNDO_SECONDS
+            connection.execute(delete(DinerReview).where(col(DinerReview.draft), is_stale))

@@ -16,17 +16,11 @@ MOST_WAITING = 100
 _OTHER = aliased(StoredUpdate)
 _IS_BEHIND = exists().where(
     col(_OTHER.diner) == StoredUpdate.diner,
-    col(_OTHER.key) != StoredUpdate.key,
     # One that has been begun goes first, even if a webhook has since brought an earlier one.
-    (col(_OTHER.attempts) > 0)
-    | (
-        (col(StoredUpdate.attempts) == 0)
-        & (
-            tuple_(col(_OTHER.update_id), col(_OTHER.key))
-            < tuple_(col(StoredUpdate.update_id), col(StoredUpdate.key))
-        )
-    ),
+    tuple_(col(_OTHER.attempts) == 0, col(_OTHER.update_id), col(_OTHER.key))
+    < tuple_(col(StoredUpdate.attempts) == 0, col(StoredUpdate.update_id), col(StoredUpdate.key)),
 )
+
 # Every update passes through these, and building a statement takes longer than running it.
 _THESE = col(StoredUpdate.key).in_(bindparam("keys"))
 _IS_FREE = col(StoredUpdate.busy_until) < bindparam("now")

@@ -1,6 +1,7 @@
 """What a build derives. Every row carries its generation, and all can be built again."""
 
 import datetime as dt
+import secrets
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -17,6 +18,13 @@ class Generation(SQLModel, table=True):
 
     number: int = Field(primary_key=True, sa_column_kwargs={"autoincrement": False})
     folder: str
+
+
+class Owner(SQLModel, table=True):
+    """One row. Its mark on index folders keeps another database's builds from removing them."""
+
+    one: int = Field(primary_key=True, sa_column_kwargs={"autoincrement": False})
+    mark: str
 
 
 class Derived(SQLModel):
@@ -132,6 +140,11 @@ class Scores:
         with self._database.connection() as connection:
             row = connection.execute(_CURRENT).first()
         return None if row is None else (row.number, row.folder)
+
+    def mark(self) -> str:
+        with self._database.connection() as connection:
+            self._database.put(Owner, [{"one": 1, "mark": secrets.token_hex(3)}], keeping=["mark"])
+            return connection.scalars(select(Owner.mark)).one()
 
     def folders(self) -> list[str]:
         """Of the generations that are kept, newest first."""

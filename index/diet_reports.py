@@ -30,10 +30,6 @@ class NeedColumns:
     support_numbers: Integers
     support_places: Integers
 
-    @property
-    def mostly_bad(self) -> Flags:
-        return self.bad > self.good
-
 
 class DietReports:
     def __init__(
@@ -59,6 +55,9 @@ class DietReports:
             review = reviews_by_key[sentence.review_id, sentence.diet]
             if sentence.stance == review.stance == Stance.GOOD:
                 self._good[sentence.diet].append((sentence, review))
+
+    def of_place(self, place_id: int) -> list[ReviewDiet]:
+        return self._reviews.get(place_id, [])
 
     def reports(self, place_id: int, need: str) -> dict[Bearing, list[ReviewDiet]]:
         if (place_id, need) not in self._sorted:

@@ -13,12 +13,14 @@ import numpy as np
 
 from db.catalogue import Place, fingerprint
 from db.errors import DataError
+from index.diner_reports import DinerReports
 from index.geography import Position, kilometres
 from index.home import Corpus
 from index.manifest import City, Manifest, damaged, taste_file
 from index.region import Region
 from index.taste import Taste
 from nlp.onnx_model import FLOAT, OnnxModel
+from nlp.predictors.model import Predictors
 from nlp.question.parser import Parser
 from nlp.question.sheet import PHRASES
 from nlp.question.vocabulary import Vocabulary
@@ -44,6 +46,7 @@ class Guide:
         self._names = {place_id: name for name, place_id, _ in self.vocabulary.places}
         self._city_keys = {place_id: city for _, place_id, city in self.vocabulary.places}
         self._regions: dict[int, Region] = {}
+        self._diner_reports: dict[int, tuple[tuple[object, ...], DinerReports]] = {}
         self._loading = Lock()
 
     def region(self, number: int) -> Region:
@@ -62,6 +65,26 @@ class Guide:
         return self._loaded(
             lambda: Region(folder, scores, self.generation, number, self._names, taste)
         )
+
+    def diner_reports(self, region: Region) -> DinerReports:
+        """Those written before this build. One that is deleted or hidden goes at once."""
+        reviews, before = self.corpus.diner_reviews, self.manifest.began_at
+        stamp, (held, reports) = (
+            reviews.stamp(before),
+            self._diner_reports.get(region.number, ((), None)),
+        )
+        if reports is None or held != stamp:
+            reports = DinerReports(region.positions, reviews.shown(before))
+            self._diner_reports[region.number] = stamp, reports
+        return reports
+
+    @cached_property
+    def predictors(self) -> Predictors:
+        folders = (
+            self.corpus.folder / name
+            for name in (self.manifest.predictors.folder, self.manifest.embedding)
+        )
+        return self._loaded(lambda: Predictors(*folders))
 
     def city_of(self, place_id: int) -> City | None:
         """None for a place that this generation lacks."""

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from db.catalogue import Catalogue
+from db.corrections import Corrections
 from db.database import Database
+from db.diner_reviews import DinerReviews
 from db.diners import Diners
 from db.errors import DataError
 from db.scores import Scores
@@ -22,6 +24,14 @@ class Corpus:
     @property
     def catalogue(self) -> Catalogue:
         return Catalogue(self.database)
+
+    @property
+    def corrections(self) -> Corrections:
+        return Corrections(self.database)
+
+    @property
+    def diner_reviews(self) -> DinerReviews:
+        return DinerReviews(self.database)
 
     @property
     def scores(self) -> Scores:

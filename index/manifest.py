@@ -41,6 +41,14 @@ class RegionFiles(BaseModel, frozen=True):
         return checksum(parent / self.folder) == self.checksum
 
 
+class PredictorFiles(BaseModel, frozen=True):
+    """They too serve several generations, until the corpus has changed much."""
+
+    folder: str = ""
+    reviews: int = 0
+    enough_votes: int = 3
+
+
 class Manifest(BaseModel, frozen=True):
     format: int = FORMAT
     encoder: str
@@ -54,10 +62,18 @@ class Manifest(BaseModel, frozen=True):
     regions: dict[int, RegionFiles] = {}
     # How the taste models were trained.
     trained_with: str = ""
+    predictors: PredictorFiles = PredictorFiles()
+    began_at: float = 0
+    # Of the taste files, the embedding and the predictors, by name.
+    checksums: dict[str, int] = {}
+
+    def is_intact(self, path: Path) -> bool:
+        return path.exists() and self.checksums.get(path.name) == checksum(path)
 
     @property
     def folders(self) -> set[str]:
-        return {self.embedding, *(files.folder for files in self.regions.values())}
+        regions = (files.folder for files in self.regions.values())
+        return {self.embedding, self.predictors.folder, *regions}
 
     def save(self, folder: Path) -> None:
         (folder / _FILE).write_text(self.model_dump_json(), "utf-8")
@@ -77,10 +93,10 @@ def taste_file(generation: Path, region: int) -> Path:
     return generation / f"taste-{region}.npz"
 
 
-def checksum(folder: Path) -> int:
-    """Of all the files in the folder and below it."""
+def checksum(top: Path) -> int:
+    """Of a file, or of all the files in a folder and below it."""
     total = 0
-    for path in sorted(filter(Path.is_file, folder.rglob("*"))):
+    for path in sorted(filter(Path.is_file, [top, *top.rglob("*")])):
         with path.open("rb") as file:
             while block := file.read(2**20):
                 total = zlib.crc32(block, total)
@@ -88,4 +104,4 @@ def checksum(folder: Path) -> int:
 
 
 def damaged(folder: Path) -> DataError:
-    return DataError(f"The index in {folder} is missing or damaged. Run `goodfork build --full`.")
+    return DataError(f"The index in {folder} is missing or damaged. Run `goodfork build`.")

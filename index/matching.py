@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from index.diet_support import Support, SupportJudge
+from index.diner_reports import DinerReports
 from index.food_match import FoodMatch
 from index.geography import Position, kilometres
 from index.guide import Guide
@@ -61,7 +62,29 @@ class Matching:
         region = self.region
         judge = SupportJudge(region, self.request, self.foods, self.guide.vocabulary.cuisines)
         candidates = self.allowed() if self._only is None else region.flags([self._only])
-        return {need: judge.support(region.diets.columns(need), candidates) for need in self.needs}
+        supports = {
+            need: judge.support(region.diets.columns(need), candidates) for need in self.needs
+        }
+        for need, support in supports.items():
+            # Diners' reports are not read for dishes, so they vouch for none.
+            support.confirmed[self.diners.columns(need).confirming & (not self.request.dishes)] = (
+                True
+            )
+        return supports
+
+    @cached_property
+    def diners(self) -> DinerReports:
+        return self.guide.diner_reports(self.region)
+
+    def incidents(self, need: str) -> Flags:
+        reported: Flags = (
+            self.region.diets.columns(need).incidents + self.diners.columns(need).incidents > 0
+        )
+        return reported
+
+    def has_evidence(self, need: str, position: int) -> bool:
+        score, diners = self.region.diets.columns(need).score[position], self.diners.columns(need)
+        return bool(not np.isnan(score) or diners.good[position] or diners.bad[position])
 
     @cached_property
     def confirmed(self) -> Flags:
@@ -75,7 +98,7 @@ class Matching:
     def harmed(self) -> Flags:
         """Whether anyone reports an incident that bears on a strict need."""
         strict = filter(self.request.is_strict, self.needs)
-        incidents = (self.region.diets.columns(need).incidents > 0 for need in strict)
+        incidents = map(self.incidents, strict)
         harmed: Flags = np.logical_or.reduce([self.region.flags([]), *incidents])
         return harmed
 
@@ -101,8 +124,7 @@ class Matching:
         if request.district:
             yield Limit("district", region.in_district(request.district))
         if self.needs:
-            columns = map(region.diets.columns, self.needs)
-            yield Limit("diets", ~np.logical_or.reduce([column.mostly_bad for column in columns]))
+            yield Limit("diets", ~np.logical_or.reduce(list(map(self._mostly_bad, self.needs))))
         if request.only_held_back:
             yield Limit(PLACE, self.harmed)
         if request.cuisines:
@@ -123,6 +145,13 @@ class Matching:
             yield Limit(name, region.feature(name) != 0, np.isnan(region.feature(name)))
         if request.when:
             yield self._open(request.when)
+
+    def _mostly_bad(self, need: str) -> Flags:
+        reviewers, diners = self.region.diets.columns(need), self.diners.columns(need)
+        mostly_bad: Flags = (
+            reviewers.bad + diners.bad > reviewers.good + diners.good * diners.confirming
+        )
+        return mostly_bad
 
     def _vouched_for(self, need: str) -> Flags:
         columns = self.region.diets.columns(need)

@@ -12,8 +12,7 @@ from index import quoting
 from index.guide import Guide
 from index.matching import Matching
 from index.needs import Bearing, related_needs
-from index.quoting import Span
-from index.results import Evidence, Pick, Quote
+from index.results import Evidence, Pick, Quote, Span
 from nlp.words import Floats, Integers, keywords_of
 
 
@@ -21,7 +20,7 @@ def quoted(guide: Guide, spans: Iterable[Span | None]) -> dict[Span | None, Quot
     wanted = set(filter(None, spans))
     reviews = guide.corpus.catalogue.quoted({span.review for span in wanted}) if wanted else {}
     return {
-        span: Quote(review.source_id, review.text[span.start : span.end].strip(), review.date)
+        span: Quote(review.source_id, review.text[span.start : span.end].strip(), review.date, span)
         for span in wanted
         if (review := reviews.get(span.review))
     }
@@ -69,6 +68,8 @@ def pick_at(
         columns, good = region.diets.columns(need), reports[need][Bearing.GOOD]
         support, score = matching.support.get(need), float(columns.score[position])
         precautions = Counter(label for report in good for label in report.precautions)
+        diners = matching.diners.columns(need)
+        by_diners = (diners.quotes.get((position, b), []) for b in (Bearing.GOOD, Bearing.BAD))
         return Evidence(
             need=need,
             good=int(columns.good[position]),
@@ -82,6 +83,9 @@ def pick_at(
             latest=max(filter(None, (report.date for report in good)), default=None),
             quote=quotes.get(praise[need]),
             complaint=quotes.get(complaints[need]),
+            diners_good=int(diners.good[position]),
+            diners_bad=int(diners.bad[position]),
+            diner_quote=next(chain(*by_diners), None),
         )
 
     evidence = tuple(map(evidence_on, needs))
@@ -96,7 +100,10 @@ def pick_at(
         evidence=evidence,
         related=tuple(map(evidence_on, related)),
         quote=None if says_it_all and not request.aspects else quotes.get(topic),
-        warnings=tuple(quotes[span] for span in incidents.values() if span in quotes),
+        warnings=(
+            *(quotes[span] for span in incidents.values() if span in quotes),
+            *_diners_warnings(matching, position, needs),
+        ),
         unknown=tuple(
             limit.name
             for limit in matching.limits
@@ -105,6 +112,12 @@ def pick_at(
         held_back=bool(matching.harmed[position]),
         distance_km=None if matching.distances is None else float(matching.distances[position]),
     )
+
+
+def _diners_warnings(matching: Matching, position: int, needs: Sequence[str]) -> Iterable[Quote]:
+    by_need = (matching.diners.columns(need).quotes for need in needs)
+    found = (quote for quotes in by_need for quote in quotes.get((position, Bearing.INCIDENT), ()))
+    return {quote.review_id: quote for quote in found}.values()
 
 
 def _spans(reports: Iterable[ReviewDiet], need: str = "") -> list[Span]:

@@ -6,10 +6,9 @@ from index import quoting
 from index.guide import Guide
 from index.matching import Matching
 from index.picks import pick_at, quoted
-from index.quoting import Span
 from index.ranking import SENTENCES_PER_PLACE
 from index.region import Region
-from index.results import Pick, Profile, Quote
+from index.results import Pick, Profile, Quote, Span
 from index.sentence_facts import aspect_bit
 from nlp.aspects import ASPECTS
 from nlp.diets import DIETS
@@ -23,7 +22,8 @@ FEWEST_FANS = 2
 def look_at(guide: Guide, place_id: int, request: Request, every_diet: bool = False) -> Pick:
     """A place as it stands for a request, whether or not it meets it."""
     region, position = guide.find(place_id)
-    others = (diet for diet in DIETS if not np.isnan(region.diets.columns(diet).score[position]))
+    matching = Matching(guide, region, request, only=position)
+    others = (diet for diet in DIETS if matching.has_evidence(diet, position))
     needs = list(dict.fromkeys([*request.needs, *(others if every_diet else ())]))
     closest = None
     if request.topic:
@@ -32,7 +32,7 @@ def look_at(guide: Guide, place_id: int, request: Request, every_diet: bool = Fa
             topic, np.array([position]), SENTENCES_PER_PLACE
         )
         closest = similarities[0], numbers[0]
-    return pick_at(Matching(guide, region, request, only=position), position, closest, needs)
+    return pick_at(matching, position, closest, needs)
 
 
 def profile_of(
@@ -54,6 +54,7 @@ def profile_of(
         dishes=tuple((name, fans, quotes[span]) for name, fans, span in dishes if span in quotes),
         praise=quotes.get(praise),
         criticism=quotes.get(criticism),
+        by_diners=tuple(guide.diner_reports(region).of_place(position)),
     )
 
 

@@ -1,7 +1,6 @@
 """Choose which of a place's sentences to quote."""
 
 from collections.abc import Collection
-from typing import NamedTuple
 
 import numpy as np
 
@@ -9,18 +8,14 @@ from index.keywords import is_among
 from index.matching import Matching
 from index.ranking import SIMILARITY_SPREAD
 from index.region import Region
+from index.results import Span
 from index.sentence_facts import MOOD_SCALE, aspect_bit
 from nlp.words import Floats, Integers, keywords_of
 
 IDEAL_WORDS = 16
+USEFUL = 1.0
 # "My wife is coeliac." says nothing without the sentence that follows.
 FEWEST_WORDS_ALONE = 8
-
-
-class Span(NamedTuple):
-    review: int
-    start: int
-    end: int
 
 
 def best_of(
@@ -104,6 +99,9 @@ def _quotability(region: Region, sentences: Integers, tone: int) -> Floats:
     awkward = np.abs(np.log(facts["words"].clip(min=1) / IDEAL_WORDS))
     at_odds = facts["blame" if tone > 0 else "praise"] > 0
     quotability: Floats = (
-        tone * (1.5 * facts["mood"] / MOOD_SCALE + 0.2 * stars) - awkward - at_odds
+        tone * (1.5 * facts["mood"] / MOOD_SCALE + 0.2 * stars)
+        + USEFUL * facts["useful"] / 100
+        - awkward
+        - at_odds
     )
     return quotability

@@ -119,7 +119,7 @@ def _merit(matching: Matching) -> Floats:
     merit: Floats = QUALITY * region.quality + POPULARITY * np.log1p(region.reviews)
     for need, support in matching.support.items():
         columns = region.diets.columns(need)
-        merit += DIET * np.nan_to_num(logit(columns.score)) + INCIDENT * (columns.incidents > 0)
+        merit += DIET * np.nan_to_num(logit(columns.score)) + INCIDENT * matching.incidents(need)
         merit += CONFIRMED * support.confirmed
         merit += PRECAUTIONS * np.log1p(columns.careful) * request.is_strict(need)
         merit += DIET_FOR_THE_DISH * np.log1p(support.exact) * bool(request.dishes)

@@ -12,15 +12,26 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from db.catalogue import ReviewText, Row
+from db.corrections import Correction
+from index.correcting import correct_aspects, corrected_diets
 from index.keywords import sentences_by_term
 from index.sentence_facts import MOOD_SCALE, SENTENCE, aspect_bit
 from index.vectors import Codebook, Codes
 from nlp.aspects import ASPECTS, ClauseReadings, read_aspects
 from nlp.diet_reader import DietReport, read_diets
 from nlp.dishes import dishes_named, listed_dishes_in
+from nlp.predictors.model import VOTES, Predictors
 from nlp.sentences import SplitTexts
 from nlp.token_table import TokenTable
 from nlp.words import Floats, Integers
+
+
+@dataclass(frozen=True, slots=True)
+class Models:
+    """The folders of what has been fitted on this corpus."""
+
+    embedding: Path
+    predictors: Path
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,7 +55,11 @@ class Reading:
     dishes: list[Counter[str]]
 
 
-def read_places(reviews_by_place: Sequence[Sequence[ReviewText]], embedding: Path) -> Reading:
+def read_places(
+    reviews_by_place: Sequence[Sequence[ReviewText]],
+    models: Models,
+    corrections: Sequence[Correction],
+) -> Reading:
     places = len(reviews_by_place)
     written = [
         (place, review)
@@ -59,9 +74,10 @@ def read_places(reviews_by_place: Sequence[Sequence[ReviewText]], embedding: Pat
     review_of = np.array(split.texts_of, int)
     place_of = place_of_review[review_of]
 
-    table, codebook = _models(embedding)
+    table, codebook, predictors = _loaded(models)
     vectors = table.embed(split.words)
     clauses = read_aspects(split.words)
+    correct_aspects(clauses, split, reviews, corrections)
     # Each reviewer has one say on an aspect, however often they return to it.
     praise, blame = clauses.praise_and_blame()
     balance = _sums(voices[review_of[clauses.sentences]], praise.astype(int) - blame, len(reviews))
@@ -74,9 +90,10 @@ def read_places(reviews_by_place: Sequence[Sequence[ReviewText]], embedding: Pat
     for word, count in zip(split.words.vocabulary, np.bincount(split.words.ids), strict=True):
         word_counts[word] += int(count)
     reports = read_diets(split, [review.stars for review in reviews])
+    reports = list(corrected_diets(reports, reviews, corrections))
     terms, matrix = sentences_by_term(split.words)
     return Reading(
-        sentences=_facts(split, reviews, clauses),
+        sentences=_facts(split, reviews, clauses, predictors.votes(split.texts)),
         codes=codebook.encode(vectors),
         terms=terms,
         sentences_by_term=matrix,
@@ -94,8 +111,13 @@ def read_places(reviews_by_place: Sequence[Sequence[ReviewText]], embedding: Pat
 
 
 @lru_cache(maxsize=1)
-def _models(embedding: Path) -> tuple[TokenTable, Codebook]:
-    return TokenTable.load(embedding), Codebook.load(embedding)
+def _loaded(models: Models) -> tuple[TokenTable, Codebook, Predictors]:
+    embedding = models.embedding
+    return (
+        TokenTable.load(embedding),
+        Codebook.load(embedding),
+        Predictors(models.predictors, embedding),
+    )
 
 
 def _sums(groups: Integers, rows: NDArray[Any], count: int) -> NDArray[Any]:
@@ -120,11 +142,13 @@ def _voices(reviews: Sequence[ReviewText]) -> Integers:
 
 
 def _facts(
-    split: SplitTexts, reviews: Sequence[ReviewText], clauses: ClauseReadings
+    split: SplitTexts, reviews: Sequence[ReviewText], clauses: ClauseReadings, votes: Floats | None
 ) -> NDArray[np.void]:
     facts = np.zeros(len(split.spans), SENTENCE)
     facts["review"] = np.array([review.id for review in reviews])[split.texts_of]
     facts["stars"] = np.array([round(review.stars or 0) for review in reviews])[split.texts_of]
+    if votes is not None:
+        facts["useful"] = 100 * np.nan_to_num(votes[split.texts_of, VOTES.index("useful")])
     facts["start"], facts["end"] = np.reshape(split.spans, (-1, 2)).T
     facts["words"] = split.words.lengths.clip(max=255)
     clause_counts = np.bincount(clauses.sentences, minlength=len(facts)).clip(min=1)

@@ -13,11 +13,13 @@ from joblib import Parallel, delayed
 from pydantic import BaseModel
 
 from db.catalogue import Catalogue, Place, ReviewText, Row
+from db.corrections import Correction
 from db.scores import Derived, PlaceAspect, PlaceDiet, PlaceSummary, ReviewDiet, SentenceDiet
 from index.aspect_scores import place_aspects
 from index.diet_scores import place_diets
+from index.graded import graded_reviews
 from index.keywords import KeywordWriter
-from index.reading import Reading, read_places
+from index.reading import Models, Reading, read_places
 from index.sentence_facts import PLACES, SENTENCES
 from index.vectors import Codebook, VectorWriter
 from nlp.token_table import unit
@@ -26,6 +28,7 @@ from nlp.words import Floats, Integers
 REVIEWS_PER_CHUNK = 4000
 PLACES_PER_CHUNK = 2000
 DISHES_PER_PLACE = 12
+FEWEST_STARS = 10
 # As many average sentences are added to each place's own, so one odd review cannot define it.
 PRIOR_SENTENCES = 20
 
@@ -64,7 +67,8 @@ class RegionJob:
     # The region's places, each with its city, and the number of reviews of each.
     members: Sequence[tuple[Place, str]]
     review_counts: Sequence[int]
-    embedding: Path
+    corrections: Sequence[Correction]
+    models: Models
     folder: Path
 
 
@@ -72,11 +76,13 @@ def build_region(
     job: RegionJob, processes: int = 1, advance: Callable[[int], object] = lambda _reviews: None
 ) -> Tables:
     """Write the index files, and return the rows to store."""
-    region = _Region(job.members, job.embedding)
+    region = _Region(job.members, job.models.embedding)
     counts = {place.id: n for (place, _), n in zip(job.members, job.review_counts, strict=True)}
     chunks = list(_chunks(counts))
     tasks = (
-        delayed(read_places)(region.noted(job.catalogue.reviews_of(chunk)), job.embedding)
+        delayed(read_places)(
+            region.noted(graded_reviews(job.catalogue, chunk)), job.models, job.corrections
+        )
         for chunk in chunks
     )
     workers = Parallel(min(processes, len(chunks)), return_as="generator", batch_size=1)
@@ -134,13 +140,15 @@ class _Region:
         for reviews in reviews_by_place:
             place, city = self._members[len(self._summaries)]
             stars = [review.stars for review in reviews if review.stars]
+            # Two grades found in two hundred texts say little of the place.
+            is_rated = len(stars) >= min(FEWEST_STARS, max(1, len(reviews) / 2))
             self._summaries.append(
                 {
                     "place_id": place.id,
                     "position": len(self._summaries),
                     "city": city,
                     "reviews": len(reviews),
-                    "mean_stars": fmean(stars) if stars else None,
+                    "mean_stars": fmean(stars) if is_rated else None,
                 }
             )
             self._gathered.reviews += len(reviews)

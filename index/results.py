@@ -2,10 +2,18 @@
 
 import datetime as dt
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from db.catalogue import Place
 from index.history import Opinion
+from index.verdicts import Verdict
 from nlp.question.request import Request
+
+
+class Span(NamedTuple):
+    review: int
+    start: int
+    end: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,6 +23,20 @@ class Quote:
     review_id: str
     text: str
     date: dt.date | None
+    # Where it lies in the catalogue, unless one of goodfork's own diners wrote it.
+    span: Span | None = None
+    by_diner: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """What a model took a quote to say of a diet or a sub-topic."""
+
+    quote: Quote
+    span: Span
+    topic: str
+    verdict: Verdict
+    is_incident: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +57,10 @@ class Evidence:
     latest: dt.date | None = None
     quote: Quote | None = None
     complaint: Quote | None = None
+    # goodfork's own diners are counted and quoted apart.
+    diners_good: int = 0
+    diners_bad: int = 0
+    diner_quote: Quote | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,6 +101,7 @@ class Pick:
     @property
     def quotes(self) -> list[Quote]:
         quotes = [*(evidence.quote for evidence in self.evidence + self.related), self.quote]
+        quotes += [evidence.diner_quote for evidence in self.evidence]
         return list(dict.fromkeys(filter(None, quotes)))
 
 
@@ -102,3 +129,5 @@ class Profile:
     dishes: tuple[tuple[str, int, Quote], ...]
     praise: Quote | None
     criticism: Quote | None
+    # The stars and texts of goodfork's own diners, newest first.
+    by_diners: tuple[tuple[int, Quote], ...]

@@ -20,6 +20,8 @@ SENTENCE = np.dtype(
         ("words", np.uint8),
         # The review's, or 0.
         ("stars", np.uint8),
+        # The chance that readers would vote the review useful, in hundredths; 0 if unknown.
+        ("useful", np.uint8),
     ],
     align=True,
 )

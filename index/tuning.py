@@ -7,6 +7,7 @@ import numpy as np
 
 from db.errors import DataError
 from index.gazetteer import Gazetteer
+from index.graded import graded_reviews
 from index.home import Corpus
 from index.ratings import Ratings
 from index.regions import group_places, members_by_region
@@ -45,7 +46,7 @@ def trials(corpus: Corpus, tunings: Iterable[Tuning], seed: int) -> Iterator[tup
     splits = []
     for members in sorted(regions, key=len)[-REGIONS_TRIED:]:
         place_ids = [place.id for place, _ in members]
-        ratings = Ratings.of(place_ids, corpus.catalogue.reviews_of(place_ids, texts=False))
+        ratings = Ratings.of(place_ids, graded_reviews(corpus.catalogue, place_ids, texts=False))
         hidden = held_out(ratings, seed)
         hits = hidden & (ratings.stars >= LEAST_STARS_OF_A_HIT)
         splits.append(

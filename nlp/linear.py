@@ -38,7 +38,7 @@ class WordFeatures:
         keys = self.pair_keys(texts, numbers)
         slots = np.searchsorted(self.pairs, keys).clip(max=len(self.pairs) - 1)
         columns = np.stack(
-            [numbers + len(self.words) * _negated(texts), 2 * len(self.words) + slots], axis=1
+            [numbers + len(self.words) * negated(texts), 2 * len(self.words) + slots], axis=1
         )
         scale = np.repeat(1 / np.sqrt(texts.lengths.clip(min=1), dtype=np.float32), texts.lengths)
         values = np.stack([scale, scale * (self.pairs[slots] == keys)], axis=1)
@@ -47,7 +47,7 @@ class WordFeatures:
         )
 
 
-def _negated(texts: Words) -> Integers:
+def negated(texts: Words) -> Integers:
     """1 for a word that shortly follows a negator, with no comma or "and" between them."""
     positions = np.arange(len(texts.ids))
     negator = np.maximum.accumulate(np.where(texts.among(word_list("negators")), positions, -1))

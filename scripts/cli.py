@@ -11,7 +11,7 @@ from typing import NoReturn
 
 from db.errors import DataError
 from db.importing.options import DEFAULT_SOURCE
-from scripts import commands
+from scripts import commands, moderation
 from scripts.settings import setting
 
 MOST_RESULTS = 50
@@ -81,6 +81,39 @@ def _import_options(importing: Parser) -> None:
     option("--replace", action="store_true", help="withdraw all that these files do not hold")
 
 
+def prior(text: str) -> float:
+    if not 0 < float(text) <= 1:
+        raise argparse.ArgumentTypeError("must be above 0, and at most 1")
+    return float(text)
+
+
+def _analysis(args: argparse.Namespace) -> None:
+    from scripts import analysis
+
+    (analysis.compare if "target" in args else analysis.topics)(args)
+
+
+def _compare_options(compare: Parser) -> None:
+    option = compare.add_argument
+    option("target", metavar="TARGET", help="stars, useful, funny, cool, or a folder of texts")
+    option("--folds", type=up_to(20), default=5, help="1 holds out a random fifth (default 5)")
+    option("--only", nargs="+", default=[], metavar="WORD", help="candidates with it in their name")
+    option("--seconds", type=up_to(10**5), default=60, help="the budget for a fit (default 60)")
+    option("--votes", type=up_to(1000), metavar="N", help="how many are enough (as in the build)")
+    option("--glove", type=Path, metavar="FILE", help="vectors for the GRU to start from")
+    option("--out", type=Path, default=Path("comparison"), metavar="FOLDER", help="for the results")
+    option("--seed", type=up_to(2**31), default=1)
+
+
+def _topics_options(topics: Parser) -> None:
+    option = topics.add_argument
+    option("--topics", nargs="+", type=up_to(200), default=[20], metavar="N", help="numbers to try")
+    option("--alpha", nargs="+", type=prior, default=[0.1], help="priors on a review's topics")
+    option("--eta", nargs="+", type=prior, default=[0.05], help="priors on a topic's words")
+    option("--reviews", type=up_to(10**6), default=20_000, metavar="N", help="how many to sample")
+    option("--seed", type=up_to(2**31), default=1)
+
+
 def parser() -> Parser:
     root = Parser(
         prog="goodfork",
@@ -105,6 +138,12 @@ def parser() -> Parser:
     build.add_argument("--full", action="store_true", help="fit the token table afresh too")
     build.add_argument("--encoder", help="a sentence-transformers model, by hub name or folder")
 
+    build.add_argument(
+        "--votes",
+        type=up_to(1000),
+        metavar="N",
+        help="how many make a review useful, funny or cool (3)",
+    )
     build.add_argument("--spark", metavar="MASTER", help="build the regions on this Spark cluster")
 
     tune = command("tune", commands.tune, "search for the best settings of the recommender")
@@ -123,6 +162,19 @@ def parser() -> Parser:
         ("restore", commands.restore_backup, "bring diners' data back from a backup"),
     ):
         command(name, run, purpose).add_argument("file", type=Path, metavar="FILE")
+
+    _compare_options(
+        command("compare", _analysis, "cross-validate predictors of a label from text")
+    )
+    _topics_options(command("topics", _analysis, "find sub-topics that nobody listed"))
+
+    reviews = command("reviews", moderation.reviews, "list the reviews that diners have shared")
+    reviews.add_argument("--hide", metavar="ID", help="at once")
+    reviews.add_argument("--show", metavar="ID", help="again")
+
+    corrections = command("corrections", moderation.corrections, "list diners' corrections")
+    corrections.add_argument("--accept", metavar="ID", help="so that the next build applies it")
+    corrections.add_argument("--reject", metavar="ID", help="however many diners agree")
 
     telegram = command("telegram", commands.telegram, "serve Telegram")
     audience = telegram.add_mutually_exclusive_group()

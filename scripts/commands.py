@@ -26,6 +26,7 @@ from db.importing.options import ImportOptions
 from index.guide import Guides
 from index.home import Home
 from index.recommend import Reviewer
+from nlp.predictors.model import VOTES
 from scripts.settings import open_home, setting
 
 if TYPE_CHECKING:
@@ -72,7 +73,9 @@ def build_index(args: Namespace) -> None:
     from index.build import build
 
     with _workers(args.spark) as workers:
-        manifest, read = build(open_home().imported, args.encoder, args.full, workers=workers)
+        manifest, read = build(
+            open_home().imported, args.encoder, args.full, workers=workers, enough_votes=args.votes
+        )
     places = sum(city.places for city in manifest.cities)
     print(
         f"Published. Places: {places:,}; cities: {len(manifest.cities):,}; "
@@ -129,6 +132,8 @@ def telegram(args: Namespace) -> None:
         allowed = None if args.public or not ids else set(map(int, ids))
     except ValueError:
         raise DataError("The allow-list must hold numeric ids of users or chats.") from None
+    if not re.fullmatch(r"(?:-?[0-9]{1,18})?", support := setting("GOODFORK_SUPPORT_CHAT")):
+        raise DataError("GOODFORK_SUPPORT_CHAT must be the numeric id of a chat.")
     conversation = _conversation(open_home())
     if not (allowed or args.public or conversation.guides.corpus.fictional):
         raise DataError(
@@ -145,6 +150,7 @@ def telegram(args: Namespace) -> None:
         host=args.host,
         port=args.port,
         send_limits=not args.no_send_limits,
+        support_chat=int(support) if support else None,
     )
     serve(conversation, service)
 
@@ -182,6 +188,10 @@ def ask(args: Namespace) -> None:
 def analyze(args: Namespace) -> None:
     from nlp.analysis import analyse
 
+    # The demo's fictional reviews are no ground for predictions about real ones.
+    corpus = open_home().imported
+    predictors = Guides(corpus).current().predictors if corpus.scores.current() else None
+
     def in_words(found: Json) -> str:
         lines = [
             f"{diet}: {'incident' if item['incident'] else item['stance']} ({item['score']:.2f})"
@@ -189,10 +199,17 @@ def analyze(args: Namespace) -> None:
             for diet, item in found["diets"].items()
         ]
         lines += [f"{aspect}: {verdict}" for aspect, verdict in found["aspects"].items()]
+        if found["stars"]:
+            lines.append("stars: " + ", ".join(f"{n} ({c:.0%})" for n, c in found["stars"].items()))
+        lines += [f"{kind}: {found[kind]:.0%}" for kind in VOTES if found[kind] is not None]
+        lines += [f"grade in the text: {found['grade']:g} of 5"] if found["grade"] else []
         return "\n".join(lines) or "It says nothing about a diet or a sub-topic."
 
     _each(
-        args.text, ReviewInput, lambda r: analyse(r.text, r.stars), None if args.json else in_words
+        args.text,
+        ReviewInput,
+        lambda r: analyse(r.text, r.stars, predictors),
+        None if args.json else in_words,
     )
 
 

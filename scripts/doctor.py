@@ -67,6 +67,9 @@ def _model(guide: Guide) -> str:
 
 def _index(guide: Guide) -> str:
     corpus, manifest = guide.corpus, guide.manifest
+    for name in (manifest.embedding, manifest.predictors.folder):
+        if not manifest.is_intact(corpus.folder / name):
+            raise damaged(corpus.folder / name)
     for number, files in manifest.regions.items():
         if not files.are_intact(corpus.folder):
             raise damaged(corpus.folder / files.folder)

@@ -1,9 +1,11 @@
 """The real encoder is exported and distilled once, for the demo; other corpora borrow its table."""
 
 import datetime as dt
+import io
 import os
 import secrets
 import shutil
+import sys
 
 import psycopg
 import pytest
@@ -16,6 +18,7 @@ from db.importing.importer import import_paths
 from index.build import build
 from index.guide import Guides
 from index.home import Home
+from scripts.cli import main
 from tests.corpora import Chat, write_corpus
 
 # With this set to the URL of a server, the suite runs on PostgreSQL.
@@ -111,3 +114,14 @@ def home_of(quick_build, new_database_url, tmp_path_factory):
         return home
 
     return imported_and_built
+
+
+@pytest.fixture
+def run(monkeypatch, capsys):
+    def goodfork(*arguments, lines=()):
+        monkeypatch.setattr(sys, "stdin", io.StringIO("".join(f"{line}\n" for line in lines)))
+        capsys.readouterr()
+        main([str(argument) for argument in arguments])
+        return capsys.readouterr().out
+
+    return goodfork

@@ -1,9 +1,8 @@
 """Save and remove favourites, and keep notes on them."""
 
-import re
 import time
 
-from bot.personal.naming import favourite_named, identity, place_named, stored
+from bot.personal.naming import favourite_named, identity, place_and_text, place_named, stored
 from bot.personal.panel import panel
 from bot.personal.records import favourites_in, history_in
 from bot.reply import Button, CannotProceedError, Line, Reply, Verb
@@ -12,7 +11,6 @@ from db.diner_tables import Favourite
 
 MOST_FAVOURITES, LONGEST_NOTE = 1000, 300
 NO_NOTE = "-"
-_PLACE_AND_NOTE = re.compile(r"(?:(\d+)[:,]?(?= |$)|([^:]*):)(.*)")
 
 
 def as_favourite(turn: Turn, place_id: int) -> Favourite:
@@ -73,8 +71,6 @@ def note(turn: Turn, place_id: int, text: str) -> Reply:
 
 
 def note_command(turn: Turn, text: str) -> Reply:
-    """A number and the note, or a name, a colon and the note. With only a name, it asks."""
     turn.require_privacy()
-    parts = _PLACE_AND_NOTE.fullmatch(text)
-    name, words = (parts[1] or parts[2], parts[3]) if parts else (text, "")
-    return note(turn, place_named(turn, name.strip(), Verb.NOTE), words.strip())
+    name, words = place_and_text(text)
+    return note(turn, place_named(turn, name, Verb.NOTE), words)

@@ -10,7 +10,7 @@ from db.diner_tables import OnPlace
 from index.profiles import look_at
 
 PER_PAGE = 10
-LABELS = {Verb.MINE: "Edit"}
+LABELS = {Verb.MINE: "Edit", Verb.REVIEW: "Open"}
 Stored = TypeVar("Stored", bound=OnPlace)
 
 

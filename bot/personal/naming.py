@@ -1,5 +1,6 @@
 """Work out which place, or which list, a command or a button means."""
 
+import re
 from collections.abc import Sequence
 from typing import Any, TypeVar
 
@@ -9,12 +10,13 @@ from bot.about import branches, which_branch
 from bot.personal.records import favourites_in, lists_in
 from bot.reply import Button, CannotProceedError, Line, Reply, Verb
 from bot.turn import Turn
-from db.diner_tables import Favourite, FavouriteList, OnPlace, Rating
+from db.diner_tables import DinerReview, Favourite, FavouriteList, OnPlace, Rating
 from nlp.question.parser import Question
 from nlp.question.sheet import name_key
 
 LEAST_LIKENESS = 85
 MOST_OFFERED = 10
+_ON_PLACES: tuple[type[OnPlace], ...] = (Favourite, Rating, DinerReview)
 Stored = TypeVar("Stored", bound=OnPlace)
 
 
@@ -25,13 +27,17 @@ def stored(turn: Turn, table: type[Stored], place_id: int) -> Stored | None:
 def identity(turn: Turn, place_id: int) -> dict[str, Any]:
     """The fields that name a place in the diner's rows, whether or not it is still listed."""
     if not turn.guide.city_of(place_id):
-        for row in filter(
-            None, (stored(turn, Favourite, place_id), stored(turn, Rating, place_id))
-        ):
+        for row in filter(None, (stored(turn, table, place_id) for table in _ON_PLACES)):
             return row.model_dump(include=set(OnPlace.model_fields))
     city, place = turn.city_of(place_id), turn.guide.place(place_id)
     fields = place.model_dump(include={"source", "source_id", "name"})
     return fields | {"diner": turn.diner.id, "city": city.name}
+
+
+def place_and_text(words: str) -> tuple[str, str]:
+    """A number and the text, or a name, a colon and the text. A name alone has no text."""
+    parts = re.fullmatch(r"(?:(\d+)[:,]?(?= |$)|([^:]*):)(.*)", words)
+    return ((parts[1] or parts[2]).strip(), parts[3].strip()) if parts else (words, "")
 
 
 def one_of(

@@ -19,12 +19,14 @@ POLICY = Reply.saying(
     "Under your Telegram id, and never your name, I store:",
     "• the diets and the home city that you save;",
     "• your favourites, lists, notes and ratings, and for a week those that you remove;",
+    "• your reviews, drafts for a week, and your answers about quotes;",
     "• what I understood of your last 100 searches, so that their buttons work;",
     "• the last location that you shared, to about 100 m, for three hours;",
     "• a message of yours, only until I have answered it.",
     "",
     "I log no messages, and nothing of yours trains a model. Others see a list only if you share "
-    "it. A group sees no diet of yours unless you type it there or join a /together.",
+    "it, and a review only if you agree, without your name. A group sees no diet of yours unless "
+    "you type it there or join a /together.",
     "Whoever runs this bot can read its database, and may keep backups.",
     "",
     "/export sends you all of it, and /forget deletes all of it.",
@@ -50,7 +52,7 @@ def export_list(turn: Turn, list_id: str) -> Reply:
 
 def ask_to_forget(turn: Turn) -> Reply:
     turn.require_privacy()
-    text = "Delete your diet, city, favourites, lists, ratings and searches? This cannot be undone."
+    text = "Delete your diet, favourites, ratings, reviews and all else? This cannot be undone."
     confirm = Button.to("Delete everything", Verb.FORGET, int(time.time()))
     return Reply([Line(text)], [[confirm, Button.to("Cancel", Verb.CANCEL)]])
 

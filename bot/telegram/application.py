@@ -56,6 +56,7 @@ class Service:
     host: str = "127.0.0.1"
     port: int | None = None
     send_limits: bool = True
+    support_chat: int | None = None
 
     def __post_init__(self) -> None:
         if not re.fullmatch(r"[0-9]+:[A-Za-z0-9_-]+", self.token):
@@ -116,6 +117,7 @@ async def run(conversation: Conversation, service: Service, stop: asyncio.Event)
         try:
             await _introduce(bot, service)
             conversation.link_base = f"{bot.link}?start="
+            conversation.support_chat = service.support_chat
             delivery = Delivery(bot, metrics, lambda *ids: diners.move_chat(*map(chat_key, ids)))
             dispatcher = Dispatcher(conversation, delivery, metrics, thinkers)
             inline = InlineAnswers(conversation, bot, thinkers)
@@ -124,7 +126,10 @@ async def run(conversation: Conversation, service: Service, stop: asyncio.Event)
 
             def check() -> None:
                 metrics.waiting.set(inbox.count())
-                metrics.generation.set(conversation.guides.current().generation)
+                guide = conversation.guides.current()
+                metrics.generation.set(guide.generation)
+                guide.region(guide.covered_cities()[0][0].region)
+                guide.embed("dinner")
                 if poller and poller.is_stuck:
                     raise DataError("No poll of Telegram has succeeded lately.")
 
@@ -178,7 +183,11 @@ class _Server(uvicorn.Server):
 
 async def _serve_http(routes: list[Route], listener: socket.socket) -> None:
     config = uvicorn.Config(
-        Starlette(routes=routes), log_config=None, access_log=False, lifespan="off"
+        Starlette(routes=routes),
+        log_config=None,
+        access_log=False,
+        lifespan="off",
+        timeout_graceful_shutdown=1,
     )
     server = _Server(config)
     try:

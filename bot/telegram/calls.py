@@ -22,6 +22,8 @@ class Call(BaseModel, ser_json_bytes="base64", val_json_bytes="base64"):
     uploads: dict[str, bytes] = {}
     # What to do instead, should this one fail.
     otherwise: list["Call"] = []
+    # What to do only if it succeeds.
+    then: list["Call"] = []
 
 
 _CALLS = TypeAdapter(list[Call])
@@ -46,6 +48,13 @@ def calls_for(event: Event, reply: Reply) -> list[Call]:
         method="answer_callback_query",
         arguments={"callback_query_id": event.query_id, "text": text},
     )
+    if letter := reply.letter:
+        failure = list(_sending(event, Reply.saying(letter.failure)))
+        arguments = {"chat_id": letter.chat, "text": messages(letter.lines)[0]}
+        return [
+            toast,
+            Call(method="send_message", arguments=arguments, then=sending, otherwise=failure),
+        ]
     if reply.brief:
         # If the tap is too old to answer, the diner should still hear, but a group should not.
         toast.otherwise = sending if event.diner.is_alone else []

@@ -34,13 +34,13 @@ class Delivery:
                 left[:1] = await self._attempt(left[0])
             except Forbidden:
                 logger.info("A chat has blocked or removed the bot.")
-                return
+                left = left[0].otherwise if left[0].then else []
             except ChatMigrated as moved:
                 old, new = left[0].arguments["chat_id"], moved.new_chat_id
                 await asyncio.to_thread(self._move_chat, old, new)
                 # The message to be edited stayed behind in the old chat.
-                left = [sent for call in left for sent in call.otherwise or [call]]
-                for call in left:
+                left[:1] = left[0].otherwise if "message_id" in left[0].arguments else left[:1]
+                for call in (call for call in left if call.arguments.get("chat_id") == old):
                     call.arguments["chat_id"] = new
             except RetryAfter as flood:
                 raise NotYetError(left, seconds_to_wait(flood)) from flood
@@ -64,7 +64,7 @@ class Delivery:
                 return [] if "not modified" in error.message else call.otherwise
             if not _may_have_landed(error):
                 raise
-        return []
+        return call.then
 
 
 def seconds_to_wait(flood: RetryAfter) -> float:

@@ -26,7 +26,9 @@ MOST_IN_HAND = 200
 # If a process dies, another takes over its updates after this long.
 LEASE_SECONDS = 12
 IDLE_SECONDS, GRACE_SECONDS = 0.25, 5
-MOST_RETRIES, FIRST_DELAY, LONGEST_DELAY, SECONDS_TO_DELIVER = 4, 0.1, 60, 3600
+MOST_RETRIES, FIRST_DELAY, LONGEST_DELAY = 4, 0.1, 60
+# About an hour of trying.
+MOST_ATTEMPTS = 70
 TURNS_A_MINUTE = 60
 APOLOGY = "Sorry, that went wrong. Please try again."
 
@@ -112,7 +114,7 @@ class Dispatcher:
             raise
         except Exception:
             logger.exception("An update could not be handled.")
-            again = None if time.time() > stored.received_at + SECONDS_TO_DELIVER else again
+            again = None if stored.attempts > MOST_ATTEMPTS else again
         finally:
             self._outcomes[stored.key] = again
             self.wake.set()
@@ -131,17 +133,25 @@ class Dispatcher:
                 calls = await loop.run_in_executor(self._thinkers, self._apply, stored, event)
             except _OvertakenError:
                 return time.time() + LEASE_SECONDS
+        return await self._deliver(stored, event, calls)
+
+    async def _deliver(self, stored: StoredUpdate, event: Event, calls: list[Call]) -> float | None:
         try:
             await self._delivery.send(calls)
         except BadRequest as error:
             logger.error("Telegram refused a reply: %s", error)
             return await self._give_up(event)
         except NotYetError as later:
-            if time.time() < stored.received_at + SECONDS_TO_DELIVER:
-                await asyncio.to_thread(self._inbox.answer, stored.key, dumped(later.left), False)
-                return time.time() + (later.seconds or _delay(stored))
-            self._metrics.updates.labels("undelivered").inc()
-            return None
+            wait = later.seconds or _delay(stored)
+            if stored.attempts > MOST_ATTEMPTS:
+                self._metrics.updates.labels("undelivered").inc()
+                return None
+            if await asyncio.to_thread(self._inbox.answer, stored.key, dumped(later.left), False):
+                return time.time() + wait
+            # /forget has left no row to wait in.
+            await asyncio.sleep(wait)
+            stored.attempts += 1
+            return await self._deliver(stored, event, later.left)
         self._metrics.updates.labels("answered").inc()
         self._metrics.seconds.observe(time.time() - stored.received_at)
         return None

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 import orjson
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
-from starlette.requests import Request
+from starlette.requests import ClientDisconnect, Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
 from telegram import Bot, Update
@@ -51,13 +51,13 @@ def webhook_route(secret: str, bot: Bot, intake: Intake) -> Route:
         ):
             return PlainTextResponse("Wrong secret.", 403)
         body = b""
-        async for chunk in request.stream():
-            body += chunk
-            if len(body) > LARGEST_UPDATE:
-                return PlainTextResponse("Larger than any update.", 413)
         try:
+            async for chunk in request.stream():
+                body += chunk
+                if len(body) > LARGEST_UPDATE:
+                    return PlainTextResponse("Larger than any update.", 413)
             update = Update.de_json(orjson.loads(body), bot)
-        except (ValueError, TypeError, KeyError, AttributeError):
+        except (ClientDisconnect, ValueError, TypeError, KeyError, AttributeError):
             return PlainTextResponse("Not an update.", 400)
         try:
             await intake.take([update])

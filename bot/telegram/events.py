@@ -1,5 +1,6 @@
 """Cut an update down to what the conversation needs, which holds nobody's name."""
 
+import re
 from enum import StrEnum, auto
 
 from pydantic import BaseModel
@@ -8,6 +9,7 @@ from telegram.constants import ChatID
 
 from bot.conversation import rounded
 from bot.messages import LONGEST_MESSAGE
+from bot.reviews.drafts import LONGEST_DRAFT
 from bot.turn import Diner
 from index.geography import Position
 
@@ -15,6 +17,9 @@ UPDATES = (Update.MESSAGE, Update.EDITED_MESSAGE, Update.CALLBACK_QUERY, Update.
 # Senders that stand for many people, to whom nothing personal can be attached.
 PLACEHOLDERS = (ChatID.ANONYMOUS_ADMIN, ChatID.FAKE_CHANNEL, ChatID.SERVICE_CHAT)
 SECONDS_TO_CORRECT = 300
+_CHANGES_SOMETHING = re.compile(
+    r"^/(?!find)|\b(?:save|bookmark|add|rate|give|remove|delete)\b", re.I
+)
 
 
 class Kind(StrEnum):
@@ -84,7 +89,7 @@ def event_of(update: Update, username: str) -> Event | None:
         chat=message.chat.id,
         topic=_topic(message),
         # Half an emoji cannot be stored, and one character past the limit is enough to refuse on.
-        text=text.strip()[: LONGEST_MESSAGE + 1].encode(errors="replace").decode(),
+        text=text.strip()[: LONGEST_DRAFT + 1].encode(errors="replace").decode(),
         position=rounded((where.latitude, where.longitude)) if where else None,
     )
 
@@ -108,7 +113,7 @@ def _kind_of_edit(message: Message) -> Kind | None:
         (message.edit_date or message.date) - message.date
     ).total_seconds() < SECONDS_TO_CORRECT
     text = message.text or ""
-    is_a_question = text and (not text.startswith("/") or text.startswith("/find"))
+    is_a_question = text and not _CHANGES_SOMETHING.search(text) and len(text) <= LONGEST_MESSAGE
     return Kind.TEXT if is_recent and is_a_question else None
 
 

@@ -48,7 +48,7 @@ class InlineAnswers:
         )
         results = [
             InlineQueryResultArticle(
-                str(card.place_id),
+                str(card.id),
                 card.title,
                 InputTextMessageContent(messages(card.lines)[0]),
                 description=card.description,

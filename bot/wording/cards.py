@@ -36,10 +36,14 @@ def card(pick: Pick, number: int | None = None, every_warning: bool = False) -> 
 def quote_lines(pick: Pick) -> Iterator[Line]:
     on_diets = {evidence.quote for evidence in pick.evidence + pick.related} - {None}
     for quote in pick.quotes:
-        if on_diets and quote not in on_diets:
+        if on_diets and quote not in on_diets and not quote.by_diner:
             # Praise of the tacos must not pass for praise of the vegan tacos.
             yield Line("Not about your diet:")
-        yield quote_line(quote)
+        yield from attributed(quote)
+
+
+def attributed(quote: Quote) -> list[Line]:
+    return [Line("A goodfork diner's report:", Style.ASIDE)] * quote.by_diner + [quote_line(quote)]
 
 
 def heading(pick: Pick, number: int | None = None) -> Iterator[Line]:
@@ -66,10 +70,11 @@ def address(pick: Pick) -> str:
 
 def evidence_summary(evidence: Evidence) -> str:
     label = sentence_case(need_label(evidence.need))
-    if evidence.score is None:
+    reviewers, diners = evidence.good + evidence.bad, evidence.diners_good + evidence.diners_bad
+    if evidence.score is None and not diners:
         return f"{label}: no evidence either way"
     parts = []
-    if reviewers := evidence.good + evidence.bad:
+    if reviewers and evidence.score is not None:
         split = f" ({evidence.good} good, {evidence.bad} bad)" if evidence.bad else ""
         latest = f", latest {evidence.latest.year}" if evidence.latest else ""
         parts.append(
@@ -81,6 +86,9 @@ def evidence_summary(evidence: Evidence) -> str:
         parts.append("only about other dishes")
     if evidence.precautions:
         parts.append(f"they mention {listed(evidence.precautions)}")
+    if diners:
+        split = f"{evidence.diners_good} good, {evidence.diners_bad} bad"
+        parts.append(f"{counted(diners, 'goodfork diner')} ({split})")
     return f"{label}: {'; '.join(parts)}"
 
 
@@ -89,7 +97,7 @@ def warning_lines(pick: Pick, most: int | None = None) -> Iterator[Line]:
     if count:
         who = "One review reports" if count == 1 else f"{count} reviews report"
         yield Line(f"⚠ {who} a reaction or a wrong ingredient:", Style.HEADING)
-        yield from map(quote_line, pick.warnings[:most])
+        yield from (line for quote in pick.warnings[:most] for line in attributed(quote))
     if most and count > most:
         yield Line(f"Details has the other {count - most}.")
 

@@ -2,9 +2,17 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from itertools import groupby
+from textwrap import shorten
 
 from bot.reply import Line, Style
-from bot.wording.cards import badges, evidence_summary, quote_line, quote_lines, warning_lines
+from bot.wording.cards import (
+    attributed,
+    badges,
+    evidence_summary,
+    quote_line,
+    quote_lines,
+    warning_lines,
+)
 from bot.wording.phrases import clock, counted, listed, sentence_case
 from index.needs import need_label
 from index.results import Evidence, Pick, Profile
@@ -13,6 +21,7 @@ from nlp.question.limits import WEEKDAYS
 from nlp.question.request import DAY
 
 UNKNOWN = "–"
+DINERS_QUOTED, LONGEST_EXCERPT = 2, 400
 
 
 def diet_lines(pick: Pick, quoted: Collection[str]) -> Iterator[Line]:
@@ -21,8 +30,8 @@ def diet_lines(pick: Pick, quoted: Collection[str]) -> Iterator[Line]:
     for evidence in pick.evidence + pick.related:
         yield Line(evidence_summary(evidence))
         if evidence.need in quoted or evidence in pick.related:
-            for quote in filter(None, (evidence.quote, evidence.complaint)):
-                yield from [] if quote in seen else [quote_line(quote)]
+            for quote in filter(None, (evidence.quote, evidence.complaint, evidence.diner_quote)):
+                yield from [] if quote in seen else attributed(quote)
                 seen.add(quote)
     yield from warning_lines(pick)
 
@@ -45,6 +54,12 @@ def opinion_lines(profile: Profile) -> Iterator[Line]:
     for title, quote in (("In praise:", profile.praise), ("In criticism:", profile.criticism)):
         if quote:
             yield from (Line(title), quote_line(quote))
+
+
+def diner_lines(profile: Profile) -> Iterator[Line]:
+    for stars, quote in profile.by_diners[:DINERS_QUOTED]:
+        yield Line(f"A goodfork diner's report, {stars}★:", Style.ASIDE)
+        yield Line(shorten(quote.text, LONGEST_EXCERPT, placeholder=" …"), Style.QUOTE)
 
 
 def dish_lines(profile: Profile, with_quotes: bool) -> Iterator[Line]:

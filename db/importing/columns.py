@@ -86,6 +86,12 @@ class Columns:
         # A database's own key, such as MongoDB's _id, is not the source's.
         if found.get("id", "").startswith("_"):
             del found["id"]
+        if (
+            "id" in found
+            and "text" not in found
+            and plain(found.get("place_id", "")) == "restaurant"
+        ):
+            found["name"] = found.pop("place_id")
         paths = ((column, column.split(".")) for column in columns if "." in column)
         return Layout(
             kind=_kind(found.keys(), list(map(plain, columns))),
@@ -109,6 +115,8 @@ def _kind(fields: Collection[str], names: Sequence[str]) -> Kind | None:
 
     if has("photo_id"):
         return Kind.PHOTO
+    if has("name") and has("address", "city", "cuisines") and not has("review_id", "user_id"):
+        return Kind.PLACE
     is_a_rating = has("stars") and not has("name", "address", "city", "cuisines")
     if has("place_id") and (has("text", "review_id", "user_id") or is_a_rating):
         return Kind.REVIEW

@@ -11,7 +11,7 @@ from db.importing.values import NOTHING
 
 MONTHS = 12
 LONGEST_DATE = 60
-_IN_DIGITS = re.compile(r"(\d\d?)[-/. ]+(\d\d?)[-/. ]+(\d{4}|\d\d)(?![\d:])")
+_IN_DIGITS = re.compile(r"(?<![\d:])(\d\d?)[-/.] ?(\d\d?)[-/.] ?(\d{4}|\d\d)(?![\d:])")
 _YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?!\d)")
 _UNLIKE = (dt.datetime(2000, 1, 1), dt.datetime(2004, 3, 2))
 
@@ -23,8 +23,16 @@ class UndecidedError(RowError):
 class Dates:
     def __init__(self, day_first: bool | None) -> None:
         self.day_first = day_first
+        self._latest = dt.date.today() + dt.timedelta(days=2)
 
     def read(self, written: str) -> dt.date | None:
+        date = self._read(written)
+        # Age counts back from the newest review, so one slip would age all the rest.
+        if date and date > self._latest:
+            raise RowError("date is in the future")
+        return date
+
+    def _read(self, written: str) -> dt.date | None:
         with suppress(ValueError):
             if written[4:5] == "-":
                 return dt.date.fromisoformat(written[:10])
@@ -37,9 +45,9 @@ class Dates:
             raise RowError("date is not a day, month and year in the file's order") from None
 
     def _in_another_form(self, written: str) -> dt.date:
-        if parts := _YEAR_FIRST.match(written):
+        if parts := _YEAR_FIRST.search(written):
             return dt.date(*map(int, parts.groups()))
-        if parts := _IN_DIGITS.match(written):
+        if parts := _IN_DIGITS.search(written):
             first, second = int(parts[1]), int(parts[2])
             if self.day_first is None and max(first, second) > MONTHS:
                 self.day_first = first > MONTHS
@@ -52,6 +60,7 @@ class Dates:
         dates = {
             parser.parse(written, default=default, ignoretz=True).date() for default in _UNLIKE
         }
-        if len(dates) > 1 or (written.isdecimal() and len(written) != len("YYYYMMDD")):
+        is_plain = re.search(r"[A-Za-z]{3}", written) or re.fullmatch(r"\d{8}", written)
+        if len(dates) > 1 or not is_plain:
             raise ValueError(written)
         return dates.pop()

@@ -11,21 +11,26 @@ DAY = 24 * 60
 Openings = list[list[int]]
 _TIME = r"(\d\d?)(?:[:.](\d\d?))?(?::00)?\s*([ap]m)?"
 _OPENING = re.compile(rf"(?<![\d:.]){_TIME}\s*(?:-|–|to)\s*{_TIME}")
+_BETWEEN = re.compile(r"[\s,;&/]|and")
 _ALWAYS = [[0, DAY]]
+UNKNOWN_WEEK: list[Openings | None] = [None] * len(WEEKDAYS)
 
 
-def hours_of(record: Row) -> list[Openings | None]:
+def hours_of(record: Row, is_yelps: bool) -> list[Openings | None] | None:
+    """None if the record has no field for them."""
     if any(day in record for day in WEEKDAYS):
         written = [record.get(day) for day in WEEKDAYS]
-    else:
+    elif "hours" in record:
         days = {
-            str(day).lower(): times for day, times in as_mapping(record.get("hours"), " ").items()
+            str(day).lower()[:3]: times for day, times in as_mapping(record["hours"], " ").items()
         }
         # Yelp leaves out the days when a place is shut.
-        written = [days.get(day) or "closed" for day in WEEKDAYS]
-    week = list(map(_openings, written))
+        written = [days.get(day[:3]) or "closed" for day in WEEKDAYS]
+    else:
+        return None
+    week = [_openings(day, is_yelps) for day in written]
     if not any(week):
-        return [None] * len(WEEKDAYS)
+        return UNKNOWN_WEEK
     if all(day == _ALWAYS for day in week):
         return week
     # Yelp writes 0:0-0:0 for a day that it does not know.
@@ -40,16 +45,24 @@ def as_mapping(value: Any, separator: str) -> dict[Any, Any]:
     return value if isinstance(value, dict) else {}
 
 
-def _openings(day: Any) -> Openings | None:
+def _openings(day: Any, is_yelps: bool) -> Openings | None:
     written = f"{day.get('open')}-{day.get('close')}" if isinstance(day, dict) else str(day or "")
-    if written.strip().lower() in ("closed", "none"):
+    written, openings = written.strip().lower(), []
+    if written in ("closed", "none"):
         return []
-    openings = []
-    for times in _OPENING.findall(written.lower()):
-        # "5-10" and "5-10pm" could mean the morning or the evening.
-        if not (times[2] and times[5]) and (times[2] or times[5] or not times[1]):
+    if _BETWEEN.sub("", _OPENING.sub("", written)).strip("[]'"):
+        return None
+    for hour, minute, half, end_hour, end_minute, end_half in _OPENING.findall(written):
+        opens, closes = _minute(hour, minute, half), _minute(end_hour, end_minute, end_half)
+        # "5-10pm" and "9:00-5:00" could mean the morning or the evening. Yelp's clock has 24 hours.
+        is_24_hours = minute and (is_yelps or len(end_hour) == len(hour) == 2 or int(end_hour) > 12)
+        is_clear = (half and end_half) or (is_24_hours and not half and not end_half)
+        if (
+            not is_clear
+            or max(opens, closes) > DAY
+            or max(int(minute or 0), int(end_minute or 0)) > 59
+        ):
             return None
-        opens, closes = _minute(*times[:3]), _minute(*times[3:])
         openings.append([opens, closes if closes > opens else closes + DAY])
     return openings or None
 

@@ -14,7 +14,7 @@ from db.importing.columns import Columns, Kind
 from db.importing.dates import Dates, UndecidedError
 from db.importing.faults import FileError, RowError, SkipError
 from db.importing.files import UNREADABLE, Member, files_in, members_of
-from db.importing.hours import Openings, hours_of
+from db.importing.hours import UNKNOWN_WEEK, Openings, hours_of
 from db.importing.options import ImportOptions
 from db.importing.places import place_row
 from db.importing.records import JSON_SUFFIXES, TABLE_SUFFIXES, json_records, table_records
@@ -22,7 +22,9 @@ from db.importing.report import FileReport, ImportReport
 from db.importing.reviews import place_id_in, review_row
 
 ROWS_PER_TRANSACTION, CHARACTERS_PER_TRANSACTION = 10_000, 20_000_000
+SPREADSHEETS = {".xlsx", ".xls", ".ods", ".numbers", ".parquet"}
 ROWS_PER_TICK = 2000
+_IDENTITY = ("name", "address", "city")
 UNKNOWN_KIND = "not a place or a review"
 NO_SUCH_PLACE = "its place is absent, or was skipped"
 
@@ -64,12 +66,12 @@ class _Reading:
             ImportReport(),
             time.time(),
         )
-        self._held = {place.id: (place.name, place.city) for place in catalogue.places()}
+        self._held = {place.id: place for place in catalogue.places()}
         self._wanted = set(expected or ()) if options.replace else set(self._held)
         self.places: dict[int, Row] = {}
         self._hours: dict[int, list[Openings | None]] = {}
         self._reviews: list[Row] = []
-        self._characters, self._has_known_rows = 0, False
+        self._characters, self._has_places = 0, False
         self._missed_places: set[int] = set()
         self._undecided: dict[str, str] = {}
 
@@ -91,12 +93,17 @@ class _Reading:
         report = self._report
         report.failures += self._undecided.values()
         report.failures += (f"No file has a column called {c!r}" for c in self._columns.unseen)
-        if not (report.taken or self._has_known_rows):
+        # Places may all be left out on purpose, but with none at all something is amiss.
+        if not (report.taken or (self._has_places and not report.bad_rows)):
             reasons = (reason for reason, _ in report.skipped.most_common(1))
             report.failures.append(f"Nothing was imported: {next(reasons, 'no file holds a row')}")
         if self._options.replace:
-            if report.failures or report.bad_rows or not self.places:
-                report.failures.append("Nothing was withdrawn, since not all could be read")
+            is_unread = report.skipped[UNKNOWN_KIND] or report.passed_over.keys() & SPREADSHEETS
+            is_whole = self.places and (report.taken["review"] or report.taken["tip"])
+            if report.failures or report.bad_rows or is_unread or not is_whole:
+                report.failures.append(
+                    "Nothing was withdrawn: places or reviews are missing or unread"
+                )
             else:
                 self._catalogue.withdraw_all_but(self.places.keys(), self._began)
         return report
@@ -129,10 +136,9 @@ class _Reading:
         try:
             for number, (where, record) in enumerate(records):
                 try:
-                    report.taken[self._take(record, dates, report)] += 1
+                    report.taken[self._take(record, where, dates, report)] += 1
                 except SkipError as reason:
                     report.skipped[str(reason)] += 1
-                    self._has_known_rows |= str(reason) != UNKNOWN_KIND
                 except RowError as fault:
                     report.note_bad(where, str(fault))
                     if isinstance(fault, UndecidedError):
@@ -144,7 +150,7 @@ class _Reading:
         finally:
             text.detach()
 
-    def _take(self, record: Row | RowError, dates: Dates, report: FileReport) -> str:
+    def _take(self, record: Row | RowError, where: str, dates: Dates, report: FileReport) -> str:
         if isinstance(record, RowError):
             raise record
         layout = self._columns.layout(tuple(record))
@@ -153,6 +159,7 @@ class _Reading:
         fields = layout.fields(record)
         report.unread |= layout.unread
         if layout.kind is Kind.PLACE:
+            self._has_places = True
             self._add_place(place_row(fields, self._options, layout.is_yelps), layout.is_yelps)
             return layout.kind
         place_id = place_id_in(fields, self._options.source)
@@ -160,26 +167,26 @@ class _Reading:
             self._missed_places.add(place_id)
             raise SkipError(NO_SUCH_PLACE)
         if layout.kind is Kind.HOURS:
-            self._hours[place_id] = hours_of(fields)
+            self._hours[place_id] = hours_of(fields, is_yelps=True) or UNKNOWN_WEEK
             return layout.kind
-        row = review_row(fields, place_id, dates, layout.names_reviewers)
-        report.unsigned += fields.get("user_id") in values.SPOILT
+        row = review_row(fields, place_id, dates, layout.names_reviewers, where)
+        report.unsigned += values.is_spoilt(values.text(fields, "user_id"))
         self._add_review(row)
         return "tip" if row["source_id"].startswith("tip-") else layout.kind
 
     def _add_place(self, row: Row, is_yelps: bool) -> None:
         """Two places must never become one, or one's reviews would vouch for the other."""
         twin, held = self.places.get(row["id"]), self._held.get(row["id"])
-        goes_by_name = row["source_id"] == row["name"]
-        if (
-            twin
-            and twin["address"] != row["address"]
-            and (goes_by_name or twin["name"] != row["name"])
-        ):
+        if twin and not is_yelps and any(twin[name] != row[name] for name in _IDENTITY):
             raise RowError("another place in this import has its id, or its name and no id")
-        is_elsewhere = held and held[1] != row["city"] and not is_yelps
-        if held and is_elsewhere and (goes_by_name or held[0] != row["name"]):
-            raise RowError("a place in another city has its id; give these files a --source")
+        # A place may be renamed, or move down the street, but not both at once.
+        changes = sum(getattr(held, name) != row[name] for name in _IDENTITY) if held else 0
+        if held and not is_yelps and (changes > 1 or held.city != row["city"]):
+            raise RowError("another place has its id already; give these files a --source")
+        if held and row["hours"] is None:
+            # They may have come from a file of their own.
+            row["hours"] = held.hours
+        row["hours"] = row["hours"] or UNKNOWN_WEEK
         self.places[row["id"]] = row
         self._wanted.add(row["id"])
 

@@ -48,7 +48,7 @@ def place_row(record: Row, options: ImportOptions, is_yelps: bool) -> Row:
         "price": _price(record, attributes),
         "categories": categories,
         "features": dict(_features(record, attributes)),
-        "hours": hours_of(record),
+        "hours": hours_of(record, is_yelps),
         "withdrawn": False,
     }
 
@@ -92,7 +92,10 @@ def _categories(value: Any) -> list[str]:
     if not isinstance(names, list):
         written = str(names or "")
         names = re.split("[;|]" if re.search("[;|]", written) else ",", written)
-    stripped = (" ".join(str(name).replace("\0", " ").split()) for name in names)
+    stripped = (
+        " ".join(str(name).encode(errors="replace").decode().replace("\0", " ").split())
+        for name in names
+    )
     # Categories are matched as they are spelt, and Yelp's are capitalised.
     return [name.title() if name.islower() or name.isupper() else name for name in stripped if name]
 

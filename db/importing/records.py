@@ -21,6 +21,7 @@ NOT_AN_OBJECT = "not one JSON object on one line"
 WRONG_ENCODING = "not UTF-8 text; save it so, or name its --encoding"
 _TOO_LONG = f"longer than {LONGEST_LINE:,} characters"
 _TOO_DEEP = f"nested more than {DEEPEST_NESTING} deep"
+_UNCLOSED = "a quotation mark is stray or unclosed, so the next rows cannot be told apart"
 _BLOCK = 2**16
 
 # Where a record is, as "line 7", and the record or what is wrong with it.
@@ -55,17 +56,22 @@ def table_records(text: TextIO, is_a_header: Callable[[tuple[str, ...]], bool]) 
         chain(first[above:], lines), delimiter=separator, skipinitialspace=True, strict=True
     )
     while True:
-        where = f"line {above + rows.line_num + 1}"
+        read = rows.line_num
+        where = f"line {above + read + 1}"
         try:
             cells = next(rows)
         except StopIteration:
             return
-        except csv.Error as error:
-            yield where, RowError(f"a quotation mark is stray or unclosed ({error})")
+        except csv.Error:
+            if rows.line_num > read + 1:
+                raise FileError(f"{where}: {_UNCLOSED}") from None
+            yield where, RowError("a quotation mark is stray or unclosed")
             continue
         whole = "".join(cells)
         if not whole.strip() or _names(cells) == header:
             continue
+        if rows.line_num > read + 1 and _holds_a_row(cells, separator, len(header)):
+            raise FileError(f"{where}: {_UNCLOSED}")
         if not _is_text(whole):
             yield where, RowError(WRONG_ENCODING)
         elif len(cells) < len(header) or any(cells[len(header) :]):
@@ -94,6 +100,16 @@ def _header(
     raise FileError(
         f"no header of places or reviews, from {top!r} on; name the columns with --column"
     )
+
+
+def _holds_a_row(cells: list[str], separator: str, width: int) -> bool:
+    """A later line of some cell starts as rows do, and has as many cells: it was swallowed."""
+    for line in (line for cell in cells for line in cell.splitlines()[1:]):
+        parts = line.split(separator)
+        is_coded = any(char.isdigit() for char in parts[0]) and " " not in "".join(parts[:2])
+        if is_coded and len(parts) >= width > 2:
+            return True
+    return False
 
 
 def _names(cells: list[str]) -> tuple[str, ...]:

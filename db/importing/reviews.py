@@ -16,7 +16,7 @@ def place_id_in(record: Row, source: str) -> int:
     raise RowError("place_id is empty")
 
 
-def review_row(record: Row, place_id: int, dates: Dates, names_reviewers: bool) -> Row:
+def review_row(record: Row, place_id: int, dates: Dates, names_reviewers: bool, where: str) -> Row:
     text, stars = values.text(record, "text"), values.number(record, "stars", 0, 5) or None
     if stars is None and not text.strip():
         raise SkipError("neither text nor stars")
@@ -24,14 +24,16 @@ def review_row(record: Row, place_id: int, dates: Dates, names_reviewers: bool) 
         raise RowError(f"text is longer than {LONGEST_REVIEW:,} characters")
     # One file's line ends must not make another version of a review.
     text = text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
-    reviewer = values.text(record, "user_id").strip() or None
-    if reviewer in values.SPOILT:
-        reviewer = None
-    elif reviewer and names_reviewers:
+    is_lost = values.is_spoilt(values.text(record, "user_id").strip())
+    reviewer = None if is_lost else values.identifier(record, "user_id") or None
+    if reviewer and names_reviewers:
         reviewer = pseudonym(reviewer)
     date = dates.read(values.text(record, "date"))
     source_id = values.identifier(record, "review_id" if "review_id" in record else "id")
-    if not source_id:
+    if not source_id and not (text or reviewer):
+        # Nothing but its place in the file tells it from the next.
+        source_id = f"rating-{fingerprint(place_id, date, stars, where):x}"
+    elif not source_id:
         source_id = (
             f"{'review' if stars else 'tip'}-{fingerprint(place_id, reviewer, date, text):x}"
         )

@@ -13,7 +13,7 @@ NOTHING = frozenset({"", "none", "null", "nan", "na", "n/a", "#n/a", "unknown", 
 YES, NO = {"true", "t", "yes", "y", "1", "1.0"}, {"false", "f", "no", "n", "0", "0.0"}
 LONGEST_LITERAL = 10_000
 _THOUSANDS = re.compile(r"\d{1,3}(?:[,.'\s]\d{3})+")
-_ROUNDED_ID = re.compile(r"\d[.,]\d+E\+\d+")
+_ROUNDED_ID = re.compile(r"\d[.,]\d+E\+\d+", re.IGNORECASE)
 
 
 def text(record: Row, field: str) -> str:
@@ -29,16 +29,22 @@ def text(record: Row, field: str) -> str:
 def line(record: Row, field: str) -> str:
     """On one line, and without the quotation marks that Kaggle's files put around it."""
     words = " ".join(text(record, field).split())
+    if words in ("NULL", "null", "N/A", "n/a", "NaN", "nan", "None"):
+        return ""
     return words[1:-1].strip() if re.fullmatch('"[^"]*"', words) else words
+
+
+def is_spoilt(value: str) -> bool:
+    """Whether a spreadsheet, or a float, has made one id of several."""
+    return value in SPOILT or ("+" in value and bool(_ROUNDED_ID.fullmatch(value)))
 
 
 def identifier(record: Row, field: str) -> str:
     value = text(record, field).strip()
-    if value in SPOILT:
-        raise SkipError(f"its {field} was turned into {value} by a spreadsheet")
-    if "E+" in value and _ROUNDED_ID.fullmatch(value):
-        raise SkipError(f"its {field} was rounded by a spreadsheet")
-    return value
+    if is_spoilt(value):
+        what = value if value in SPOILT else "a rounded number"
+        raise SkipError(f"its {field} was turned into {what} by a spreadsheet")
+    return "" if len(value) < 5 and value.lower() in NOTHING else value
 
 
 def number(record: Row, field: str, least: float, most: float) -> float | None:

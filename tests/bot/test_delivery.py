@@ -7,7 +7,7 @@ import time
 import pytest
 from telegram.error import InvalidToken
 
-from db.diner_tables import Favourite, Rating
+from db.diner_tables import Favourite, Rating, StoredUpdate
 from db.errors import DataError
 from db.inbox import Inbox
 from index.home import Home
@@ -185,6 +185,7 @@ def test_a_stored_update_has_no_name_and_forget_takes_those_that_wait(
     eventually(lambda: api.confirmed == last["update_id"])
     stored = str(account.everything())
     assert ("halal" in stored, "Annabel" in stored, "annie" in stored) == (True, False, False)
+    api.fail_once("editMessageText", 429, "Too Many Requests", retry_after=1)
     released.set()
     api.expect("sendMessage"), api.expect("answerCallbackQuery")
     assert "Deleted" in api.expect("editMessageText")["visible"]
@@ -223,3 +224,12 @@ def test_under_load_and_kills_every_save_is_applied_once(api, demo_home, demo):
         assert len(account.rows(Rating)) == 1
     replies = [fields["visible"] for _, fields in list(api.calls.queue)]
     assert not [text for text in replies if "already" in text or "went wrong" in text]
+
+
+def test_two_updates_that_replicas_began_at_once_do_not_wait_for_each_other(inbox):
+    rows = [
+        StoredUpdate(key=f"k{n}", update_id=n, diner="d", event="", received_at=0, attempts=1)
+        for n in (5, 4)
+    ]
+    inbox.add(rows)
+    assert [stored.update_id for stored in inbox.claim(9, until=0)] == [4]

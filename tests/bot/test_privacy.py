@@ -15,7 +15,7 @@ from index.home import Home
 from tests.corpora import Chat, button
 
 ANN = "telegram:424242"
-SECRETS = ("hush-note", "hush-list", "kiwi")
+SECRETS = ("hush-note", "hush-list", "hush-review", "hush-draft", "kiwi")
 
 
 def live_fully(conversation):
@@ -34,6 +34,10 @@ def live_fully(conversation):
         "/forget",
     ]
     replies = [*map(ann.say, said), conversation.locate(ann.diner, (33.4, -111.9))]
+    replies.append(ann.press(ann.say("/review Slice Thesis: hush-review"), "Keep it private"))
+    replies.append(ann.press(ann.say("/improve"), "Yes"))
+    replies.append(ann.press(ann.press(ann.say("Velvet Mackerel"), "misread"), "1. Good"))
+    replies.append(ann.say("/review Quail O'Clock: hush-draft"))
     replies.append(in_group.press(in_group.say("/together in Phoenix"), "Join"))
     waiting = StoredUpdate(key="k", update_id=1, diner=ANN, event="{}", received_at=0)
     conversation.diners.database.put(StoredUpdate, [waiting.model_dump()])

@@ -166,6 +166,7 @@ def test_any_lines_become_messages_that_telegram_accepts_with_nothing_lost(parts
 def test_a_corrected_question_is_asked_again_but_no_command_is_run_twice(api, start):
     start()
     api.push(edited_message=api.message(text="/save Velvet Mackerel", edit_date=2))
+    api.push(edited_message=api.message(text="Save Velvet Mackerel", edit_date=2))
     api.push(edited_message=api.message(text="last week's tacos", edit_date=10**6))
     api.push(edited_message=api.message(text=SUSHI, edit_date=2))
     assert "Gluten-free · sushi" in api.expect("sendMessage")["visible"]

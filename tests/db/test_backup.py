@@ -18,7 +18,7 @@ def backup(chat, tmp_path):
 
 def test_a_backup_fills_a_new_home_and_is_its_owners_alone(chat, backup, demo_guides, tmp_path):
     new = Home(tmp_path / "new").diners
-    assert set(restore(new.database, backup).values()) == {1}
+    assert sum(restore(new.database, backup).values()) == 4
     moved = Chat(Conversation(demo_guides, new))
     assert "dates: 1 place\n" in moved.say("/lists").text
     for command in ("/diet", "/favourites", "/rate"):

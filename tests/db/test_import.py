@@ -388,3 +388,60 @@ def test_replacing_withdraws_the_rest_and_importing_it_again_brings_it_back(cata
     assert len(catalogue.quoted([review.id for review in before])) == 1
     take(catalogue, first)
     assert reviews(catalogue) == before
+
+
+@pytest.mark.parametrize("later", ["1,2,More\n", '1,1,It gave me a reaction, all 12"\n'])
+def test_an_unclosed_quotation_mark_swallows_no_rows_in_silence(catalogue, tmp_path, later):
+    rows = 'place_id,stars,text\n1,5,"Best curry\n' + later
+    report = take(catalogue, *written(tmp_path, places_csv=PLACES_CSV, reviews_csv=rows))
+    assert ("line 2: a quotation mark" in report.failures[0], reviews(catalogue)) == (True, [])
+
+
+def test_another_place_never_inherits_an_id_and_its_reviews(catalogue, tmp_path):
+    def importing(*rows):
+        table = "id,name,address,city\n" + "\n".join(rows)
+        return len(take(catalogue, *written(tmp_path, places_csv=table)).bad_rows)
+
+    assert importing("1,Green Leaf,1 High St,Leeds", "2,Sub,,Leeds", "2,Sub,,York") == 1
+    assert importing("1,Bread Barn,9 Low Rd,Leeds", "2,Sub,,York") == 2
+    assert importing("1,The Green Leaf,1 High St,Leeds") == 0
+
+
+def test_reviews_without_ids_of_their_own_stay_apart(catalogue, tmp_path):
+    files = written(
+        tmp_path,
+        places_csv=PLACES_CSV,
+        a_csv="place_id,stars\n1,5\n1,5\n1,1\n",
+        b_csv="review_id,place_id,text\nNULL,1,One\nNULL,1,Two\n",
+        c_csv="id,place_id,user_id,text\n1,1,ann,January\n1,1,bob,February\n",
+    )
+    take(catalogue, *files)
+    assert len(reviews(catalogue)) == 7
+
+
+@pytest.mark.parametrize(
+    "unread", [{"r_xlsx": "PK"}, {"r_jsonl": '{"venue": "1", "text": "a"}'}, {}]
+)
+def test_nothing_is_withdrawn_in_favour_of_files_that_were_not_understood(
+    catalogue, tmp_path, unread
+):
+    take(catalogue, *written(tmp_path, places_csv=PLACES_CSV, reviews_csv=REVIEWS_CSV))
+    report = take(catalogue, *written(tmp_path, places_csv=PLACES_CSV, **unread), replace=True)
+    assert ("Nothing was withdrawn" in report.failures[0], report.reviews) == (True, 1)
+
+
+@pytest.mark.parametrize(
+    "hours", ["9:00-5:00", "5-10pm", "closed 14:00-17:00", "12:00-99:99", "ask"]
+)
+def test_doubtful_hours_are_unknown(place_row, hours):
+    row = place_row({"name": "Cafe", "city": "Leeds", "monday": hours, "tuesday": "18:00-02:00"})
+    assert row["hours"][:2] == [None, [[1080, 1560]]]
+
+
+def test_a_date_anywhere_in_its_cell_follows_the_option_and_none_is_in_the_future(
+    catalogue, tmp_path
+):
+    rows = "place_id,text,date\n1,A,Mon 01/04/2024\n1,B,10:30 01/04/2024\n1,C,2204-03-25\n"
+    files = written(tmp_path, places_csv=PLACES_CSV, reviews_csv=rows)
+    assert take(catalogue, *files, day_first=True).skipped == {"date is in the future": 1}
+    assert [review.date for review in reviews(catalogue)] == [dt.date(2024, 4, 1)] * 2

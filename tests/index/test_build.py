@@ -117,10 +117,10 @@ def test_only_the_regions_that_changed_are_read_again(home_of, quick_build, tmp_
     assert len(list(home.imported.folder.glob("region-*"))) == 3
 
 
-def test_a_plain_build_mends_a_region_whose_files_have_changed(home, quick_build):
-    file = next(home.imported.folder.rglob("sentences.faiss"))
-    file.write_bytes(file.read_bytes()[:-1] + b"?")
-    assert quick_build(home.imported)[1] == 1
+@pytest.mark.parametrize("name", ["sentences.faiss", "taste-0.npz", "table.npy"])
+def test_a_plain_build_mends_damaged_files(home, quick_build, name):
+    next(home.imported.folder.rglob(name)).write_bytes(b"oops")
+    quick_build(home.imported)
     assert tacos(Conversation(Guides(home.imported), home.diners)) == ["First"]
 
 
@@ -154,3 +154,10 @@ def test_a_favourite_outlives_an_import_that_drops_its_place(home, quick_build, 
     quick_build(home.imported)
     assert "First, Phoenix (no longer listed)\nthe blue door" in chat.say("/favourites").text
     assert tacos(chat.conversation) == ["Second"]
+
+
+def test_a_build_on_another_database_leaves_this_ones_index_alone(home, tmp_path):
+    other = Home(home.folder, f"sqlite:///{tmp_path}/other.db")
+    with pytest.raises(DataError, match="nothing to build"):
+        build(other.imported)
+    assert tacos(Conversation(Guides(home.imported), home.diners)) == ["First"]

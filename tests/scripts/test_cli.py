@@ -1,4 +1,3 @@
-import io
 import json
 import subprocess
 import sys
@@ -7,19 +6,7 @@ import pytest
 
 from bot.startup import DEMO_DATA
 from index.guide import Guides
-from scripts.cli import main
 from tests.corpora import place, write_corpus
-
-
-@pytest.fixture
-def run(monkeypatch, capsys):
-    def goodfork(*arguments, lines=()):
-        monkeypatch.setattr(sys, "stdin", io.StringIO("".join(f"{line}\n" for line in lines)))
-        capsys.readouterr()
-        main([str(argument) for argument in arguments])
-        return capsys.readouterr().out
-
-    return goodfork
 
 
 def parsed(output):

@@ -28,7 +28,7 @@ def test_all_is_well_until_one_byte_of_the_index_changes(home):
 def test_each_fault_is_named_without_its_secret(home, monkeypatch):
     monkeypatch.setenv("TELEGRAM_BOT_TOKEN", "1:hush")
     next(home.imported.folder.rglob("float.onnx")).unlink()
-    assert list(failures()) == ["token", "model"]
+    assert list(failures()) == ["token", "model", "index"]
     for url in ("postgresql://u:hush@127.0.0.1:1/x", "hush", "postgresql://u:hush@h:port/x"):
         monkeypatch.setenv("GOODFORK_DATABASE_URL", url)
         assert "database" in failures() and "hush" not in str(failures())

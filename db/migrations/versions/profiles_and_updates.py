@@ -25,6 +25,25 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("diner"),
     )
     op.create_table(
+        "diner_review",
+        sa.Column("diner", sa.String(), nullable=False),
+        sa.Column("source", sa.String(), nullable=False),
+        sa.Column("source_id", sa.String(), nullable=False),
+        sa.Column("name", sa.String(), nullable=False),
+        sa.Column("city", sa.String(), nullable=False),
+        sa.Column("draft", sa.Boolean(), nullable=False),
+        sa.Column("id", sa.String(), nullable=False),
+        sa.Column("text", sa.String(), nullable=False),
+        sa.Column("stars", sa.Integer(), nullable=True),
+        sa.Column("diets", sa.JSON(), nullable=False),
+        sa.Column("aspects", sa.JSON(), nullable=False),
+        sa.Column("public", sa.Boolean(), nullable=False),
+        sa.Column("hidden", sa.Boolean(), nullable=False),
+        sa.Column("passed_on", sa.Boolean(), nullable=False),
+        sa.Column("written_at", sa.Float(), nullable=False),
+        sa.PrimaryKeyConstraint("diner", "source", "source_id", "draft"),
+    )
+    op.create_table(
         "favourite_list",
         sa.Column("diner", sa.String(), nullable=False),
         sa.Column("id", sa.String(), nullable=False),
@@ -35,6 +54,16 @@ def upgrade() -> None:
     )
     op.create_index(
         op.f("ix_favourite_list_share_token"), "favourite_list", ["share_token"], unique=False
+    )
+    op.create_table(
+        "label",
+        sa.Column("diner", sa.String(), nullable=False),
+        sa.Column("review", sa.BigInteger(), nullable=False),
+        sa.Column("start", sa.Integer(), nullable=False),
+        sa.Column("topic", sa.String(), nullable=False),
+        sa.Column("end", sa.Integer(), nullable=False),
+        sa.Column("verdict", sa.String(), nullable=False),
+        sa.PrimaryKeyConstraint("diner", "review", "start", "topic"),
     )
     op.create_table(
         "location",
@@ -50,6 +79,12 @@ def upgrade() -> None:
         sa.Column("new", sa.String(), nullable=False),
         sa.Column("old", sa.String(), nullable=False),
         sa.PrimaryKeyConstraint("new"),
+    )
+    op.create_table(
+        "owner",
+        sa.Column("one", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("mark", sa.String(), nullable=False),
+        sa.PrimaryKeyConstraint("one"),
     )
     op.create_table(
         "rating",
@@ -75,6 +110,16 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("generation", "reviewer", "region"),
     )
     op.create_table(
+        "ruling",
+        sa.Column("review", sa.BigInteger(), nullable=False),
+        sa.Column("start", sa.Integer(), nullable=False),
+        sa.Column("topic", sa.String(), nullable=False),
+        sa.Column("end", sa.Integer(), nullable=False),
+        sa.Column("verdict", sa.String(), nullable=False),
+        sa.Column("accepted", sa.Boolean(), nullable=False),
+        sa.PrimaryKeyConstraint("review", "start", "topic"),
+    )
+    op.create_table(
         "seen_update",
         sa.Column("key", sa.String(), nullable=False),
         sa.Column("seen_at", sa.Float(), nullable=False),
@@ -95,6 +140,12 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("key"),
     )
     op.create_index(op.f("ix_stored_update_diner"), "stored_update", ["diner"], unique=False)
+    op.create_table(
+        "volunteer",
+        sa.Column("diner", sa.String(), nullable=False),
+        sa.Column("asked_at", sa.Float(), nullable=False),
+        sa.PrimaryKeyConstraint("diner"),
+    )
     op.add_column("favourite", sa.Column("note", sa.String(), server_default="", nullable=False))
     op.add_column(
         "favourite", sa.Column("list_ids", sa.JSON(), server_default="[]", nullable=False)

@@ -1,0 +1,1 @@
+"""Diners' own reviews, and their corrections of how the models read others'."""

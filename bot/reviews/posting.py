@@ -1,0 +1,61 @@
+"""What becomes of a draft: it is posted, passed to a person, or discarded."""
+
+import time
+
+from bot.personal.ratings import rate
+from bot.reply import CannotProceedError, Letter, Line, Reply, Style
+from bot.reviews.drafts import NONE, own_review, posted_view
+from bot.turn import Turn
+from db.diner_tables import DinerReview
+
+
+def post(turn: Turn, place_id: int, review_id: str, is_public: bool) -> Reply:
+    """The button names the very text that was shown, so consent cannot pass to another."""
+    review, before = _meant(turn, place_id, review_id), own_review(turn, place_id, draft=False)
+    if review.stars is None:
+        return Reply.saying("Tap its stars first.", brief=True)
+    if review.draft:
+        turn.private.drop(review)
+        rate(turn, place_id, review.stars)
+    if review.draft or is_public != review.public:
+        review.written_at = time.time()
+    review.diets = {diet: found for diet, found in review.diets.items() if found["stance"] != NONE}
+    review.aspects = {name: verdict for name, verdict in review.aspects.items() if verdict != NONE}
+    # Editing does not undo the operator's decision.
+    review.draft, review.public, review.hidden = False, is_public, bool(before and before.hidden)
+    turn.private.put(review)
+    return posted_view(review)
+
+
+def discard(turn: Turn, place_id: int, review_id: str) -> Reply:
+    review = _meant(turn, place_id, review_id)
+    turn.private.drop(review)
+    # Its text stays in the chat, in case the tap was a slip.
+    what = "draft" if review.draft else "review"
+    return Reply(
+        [Line(f"Deleted your {what} of {review.name}. It said:"), Line(review.text, Style.QUOTE)]
+    )
+
+
+def pass_on(turn: Turn, place_id: int, review_id: str) -> Reply:
+    review = _meant(turn, place_id, review_id)
+    if review.passed_on or not turn.support_chat:
+        return Reply.saying("That has been passed on already, or cannot be.", brief=True)
+    review.passed_on = True
+    turn.private.put(review)
+    lines = [
+        Line(f"A diner would like help: {review.name}, {review.city}", Style.HEADING),
+        Line(review.text, Style.QUOTE),
+        Line(
+            f"They agreed to this being sent. To reach them: tg://user?id={turn.diner.id.rpartition(':')[2]}"
+        ),
+    ]
+    letter = Letter(turn.support_chat, lines, "Sorry, I couldn't pass it on. Nobody has seen it.")
+    return Reply([Line("Passed on. Your draft is still there, to post or discard.")], letter=letter)
+
+
+def _meant(turn: Turn, place_id: int, review_id: str) -> DinerReview:
+    for row in turn.private.rows(DinerReview):
+        if (row.place_id, row.id) == (place_id, review_id):
+            return row
+    raise CannotProceedError("That text has been replaced or deleted. /review shows what there is.")

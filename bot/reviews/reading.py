@@ -1,0 +1,64 @@
+"""Read a diner's draft. NLTK is imported late: it takes a second, and few turns need it."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from nlp.aspects import ASPECTS, read_aspects
+from nlp.grades import grade_in
+from nlp.predictors.model import STARS, Predictors
+
+MOST_UNHAPPY_STARS, LEAST_HAPPY_STARS = 2, 4
+
+
+@dataclass(frozen=True, slots=True)
+class Glance:
+    """All that is quick enough to follow typing."""
+
+    grade: float | None
+    # The two likeliest, each with its chance. Empty where the corpus had no stars to learn from.
+    likeliest: list[tuple[int, float]]
+    aspects: dict[str, str]
+
+    @classmethod
+    def at(cls, text: str, predictors: Predictors) -> "Glance":
+        from nlp.sentences import SplitTexts
+
+        chances = predictors.stars([text])
+        ranked = [] if chances is None else zip(STARS, chances[0].tolist(), strict=True)
+        likeliest = sorted(ranked, key=lambda pair: -pair[1])[:2]
+        return cls(grade_in(text), likeliest, read_aspects(SplitTexts.of([text]).words).verdicts())
+
+    @property
+    def stars(self) -> int | None:
+        """The diner's own grade comes before any guess."""
+        return int(self.grade + 0.5) if self.grade else next((n for n, _ in self.likeliest), None)
+
+    @property
+    def is_unhappy(self) -> bool:
+        return self.stars is not None and self.stars <= MOST_UNHAPPY_STARS
+
+    @property
+    def is_happy(self) -> bool:
+        return self.stars is not None and self.stars >= LEAST_HAPPY_STARS
+
+    @property
+    def stars_in_words(self) -> str:
+        guess = " or ".join(f"{stars}★ ({chance:.0%})" for stars, chance in self.likeliest)
+        parts = [
+            f"Your grade: {self.grade:g} of 5" if self.grade else "",
+            guess and f"Reads as {guess}",
+        ]
+        return ". ".join(filter(None, parts)) or "I can't guess the stars"
+
+    @property
+    def aspects_in_words(self) -> str:
+        return ", ".join(
+            f"{ASPECTS[name].label}: {verdict}" for name, verdict in self.aspects.items()
+        )
+
+
+def diets_in(text: str, stars: int | None) -> dict[str, dict[str, Any]]:
+    from nlp.analysis import analyse
+
+    diets: dict[str, dict[str, Any]] = analyse(text, stars)["diets"]
+    return diets

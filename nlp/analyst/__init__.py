@@ -1,0 +1,1 @@
+"""An analyst's tools: comparing predictors, and finding topics. The bot never imports them."""
