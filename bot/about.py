@@ -66,7 +66,10 @@ def which_branch(turn: Turn, place_ids: Sequence[int], verb: Verb, *arguments: o
         [Button.to(label, verb, pick.place.id, *arguments)]
         for label, pick in zip(labels, picks, strict=True)
     ]
-    return Reply([Line(text), *(Line(f"• {label}") for label in labels)], buttons)
+    options = (
+        Line(f"• {name}", place_id=p.place.id) for name, p in zip(labels, picks, strict=True)
+    )
+    return Reply([Line(text), *options], buttons)
 
 
 def ask_about(turn: Turn, question: Question, subjects: Sequence[Sequence[int]]) -> Reply:
@@ -143,7 +146,7 @@ def details(turn: Turn, place_id: int) -> Reply:
         buttons[1].append(Button.to("Rate, note or list", Verb.MINE, place_id))
         more = {"Review": Verb.REVIEW, "A quote is misread": Verb.MISREAD}
         buttons.append([Button.to(label, verb, place_id) for label, verb in more.items()])
-    return Reply(lines, buttons, chart_of(pick), about=[pick])
+    return Reply(lines, buttons, chart_of(pick) if turn.pictures else None, about=[pick])
 
 
 def show_map(turn: Turn, place_id: int) -> Reply:

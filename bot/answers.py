@@ -41,7 +41,13 @@ def present(
         label = f"Show the {found.held_back} with reports of harm"
         buttons.append([turn.button_for(label, asked.but(only_held_back=True))])
     turn.show([pick.place.id for pick in found.picks], found.offset, paging.get("More"))
-    return Reply([*lines, *pick_lines(turn, found)], buttons, request=request, picks=found.picks)
+    return Reply(
+        [*lines, *pick_lines(turn, found)],
+        buttons,
+        request=request,
+        picks=found.picks,
+        has_more=found.has_more,
+    )
 
 
 def heading_of(turn: Turn, request: Request) -> Line:

@@ -3,7 +3,9 @@
 from typing import Any
 
 from bot.reply import Reply
-from index.results import Pick, Quote
+from bot.wording.cards import badges
+from db.catalogue import Place
+from index.results import Pick, Profile, Quote
 from nlp.question.request import Request
 
 Json = dict[str, Any]
@@ -21,6 +23,22 @@ def reply_json(reply: Reply) -> Json:
     }
 
 
+def place_json(place: Place) -> Json:
+    return {"id": place.source_id, "name": place.name, "city": place.city}
+
+
+def profile_json(profile: Profile) -> Json:
+    pick, opinions = profile.pick, {"praise": profile.praise, "criticism": profile.criticism}
+    return _pick(pick) | {
+        "is_open": pick.place.is_open,
+        "categories": pick.place.categories,
+        "aspects": {s.aspect: {"praise": s.praise, "blame": s.blame} for s in pick.aspects},
+        "badges": badges(pick),
+        "dishes": [{"name": n, "fans": fans, "quote": _quote(q)} for n, fans, q in profile.dishes],
+        **{name: quote and _quote(quote) for name, quote in opinions.items()},
+    }
+
+
 def _understood(request: Request) -> Json:
     names = [key.rpartition(", ")[0] or key for key in request.cities]
     return request.model_dump(exclude={"like"}) | {
@@ -32,9 +50,7 @@ def _understood(request: Request) -> Json:
 
 
 def _pick(pick: Pick) -> Json:
-    return {
-        "id": pick.place.source_id,
-        "name": pick.place.name,
+    return place_json(pick.place) | {
         "city": pick.city,
         "address": pick.place.address,
         "price": pick.place.price,

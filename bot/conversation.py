@@ -62,10 +62,10 @@ class Conversation:
         """An adapter's own words, with the demo's notice where that is due."""
         return self.finished(Reply.saying(text))
 
-    def ask(self, text: str, limit: int = PAGE, city: str = "") -> Reply:
+    def ask(self, text: str, limit: int = PAGE, city: str = "", pictures: bool = True) -> Reply:
         """One question with no memory. `city` is where to look if it names no place."""
         guide = self.guides.current()
-        turn = Turn(guide, State(), Diner.alone(""), None, limit)
+        turn = Turn(guide, State(), Diner.alone(""), None, limit, pictures=pictures)
         if city:
             place = guide.parser.parse(f"in {city}").locations
             turn.default_place = replace(

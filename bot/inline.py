@@ -59,6 +59,4 @@ def _on_a_draft(conversation: Conversation, text: str) -> tuple[list[InlineCard]
     glance = Glance.at(text, conversation.guides.current().predictors)
     lines = [Line(text, Style.QUOTE), Line(glance.stars_in_words, Style.ASIDE)]
     card = InlineCard(0, glance.stars_in_words, glance.aspects_in_words, lines)
-    if glance.is_unhappy and conversation.support_chat:
-        return [card], "Unhappy? Send me /review to reach a person"
-    return [card], "Glad you liked it! Keep it with /review" if glance.is_happy else ""
+    return [card], glance.remark(has_support=bool(conversation.support_chat))

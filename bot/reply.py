@@ -12,6 +12,7 @@ from nlp.question.request import Request
 class Style(Enum):
     PLAIN = auto()
     HEADING = auto()
+    WARNING = auto()
     QUOTE = auto()
     ASIDE = auto()
     TABLE = auto()
@@ -23,6 +24,8 @@ class Line:
 
     text: str = ""
     style: Style = Style.PLAIN
+    # The place that it names, for adapters that can link to one.
+    place_id: int | None = None
 
     def __str__(self) -> str:
         return f"“{self.text}”" if self.style is Style.QUOTE else self.text
@@ -131,6 +134,7 @@ class Reply:
     # For programs: what was understood, what is offered, and what was asked about.
     request: Request | None = None
     picks: Sequence[Pick] = ()
+    has_more: bool = False
     about: Sequence[Pick] = ()
 
     @classmethod

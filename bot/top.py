@@ -1,5 +1,6 @@
 """Browse a city's or a state's best for a diet or a sub-topic."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from bot import searching
@@ -7,6 +8,9 @@ from bot.reply import Button, Line, Reply, Verb, in_rows
 from bot.turn import Turn
 from bot.whereabouts import placed
 from bot.wording.phrases import sentence_case, where
+from index.guide import Guide
+from index.results import Pick
+from index.search import search
 from nlp.aspects import ASPECTS
 from nlp.diets import ALLERGY, DIETS
 from nlp.question.request import Request
@@ -26,10 +30,17 @@ def browse(turn: Turn, text: str) -> Reply:
 
 def chosen(turn: Turn, request: Request, name: str) -> Reply:
     if name in DIETS:
-        request = request.with_more_diets(
-            Request(diets=(name,), strict=(name,) * (name == ALLERGY))
-        )
+        request = request.with_more_diets(_needing(name))
     return searching.answer(turn, request.but(aspects=(name,) if name in ASPECTS else ()))
+
+
+def best_by_diet(guide: Guide, cities: Sequence[str]) -> dict[str, list[Pick]]:
+    answers = {name: search(guide, _needing(name).but(cities=tuple(cities))) for name in DIETS}
+    return {name: [p for p in found.picks if p.confirmed] for name, found in answers.items()}
+
+
+def _needing(diet: str) -> Request:
+    return Request(diets=(diet,), strict=(diet,) * (diet == ALLERGY))
 
 
 def _menu(turn: Turn, request: Request, notes: list[str]) -> Reply:

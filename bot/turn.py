@@ -61,6 +61,7 @@ class Turn:
     limit: int = PAGE
     # Where to look when a question names no place.
     default_place: Locations | None = None
+    pictures: bool = True
     # What a link's payload is appended to.
     link_base: str = "/start "
     # Where a diner can have an unhappy draft sent.

@@ -9,7 +9,7 @@ from sqlalchemy import select
 
 from db.catalogue import Row
 from db.database import Database
-from db.diner_tables import KEPT_TABLES, FavouriteList, Ruling
+from db.diner_tables import KEPT_TABLES, DinerProfile, DinerReview, FavouriteList, Ruling
 from db.errors import DataError
 
 _TABLES = {str(table.__tablename__): table for table in (*KEPT_TABLES, Ruling)}
@@ -30,6 +30,9 @@ def back_up(database: Database, path: Path) -> dict[str, int]:
     for row in tables[str(FavouriteList.__tablename__)]:
         # Its owner may revoke the link tomorrow, and no restore may bring it back.
         row["share_token"] = None
+    for row in tables[str(DinerReview.__tablename__)]:
+        # Nor consent to show a review.
+        row["public"] = False
     try:
         descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600)
     except FileExistsError:
@@ -56,9 +59,11 @@ def restore(database: Database, path: Path) -> dict[str, int]:
         raise DataError(f"{path} is not a whole backup that this goodfork can read.") from None
     with database.connection():
         for name, rows in tables.items():
-            # A present profile may hold an allergy that the backup lacks, and a review may have
-            # been hidden or made private.
+            table = _TABLES[name]
+            # A present profile may hold an allergy that the backup lacks, and a present review
+            # is the text that its consent was given for.
+            is_kept_whole = table in (DinerProfile, DinerReview)
             database.put(
-                _TABLES[name], rows, keeping={"share_token", "request", "hidden", "public"}
+                table, rows, keeping=table.model_fields if is_kept_whole else ["share_token"]
             )
     return {name: len(rows) for name, rows in tables.items()}

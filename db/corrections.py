@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from sqlalchemy import delete
 from sqlalchemy import select as select_columns
 from sqlmodel import col, select
 
@@ -51,7 +52,7 @@ class Corrections:
     def all(self) -> Iterator[Correction]:
         """Those on reviews that are still held."""
         tallies: defaultdict[tuple[int, int, str], Counter[str]] = defaultdict(Counter)
-        about, rulings = {}, {}
+        about, rulings = {}, defaultdict[tuple[int, int, str], dict[str, bool]](dict)
         with self._database.connection() as connection:
             for table in (Label, Ruling):
                 query = select_columns(table, col(Review.id), col(Review.place_id)).join(
@@ -62,18 +63,23 @@ class Corrections:
                     about[key] = row.id, row.place_id, row.end
                     tallies[key][row.verdict] += table is Label
                     if table is Ruling:
-                        rulings[key] = row.verdict, row.accepted
+                        rulings[key][row.verdict] = row.accepted
         for key, tally in sorted(tallies.items()):
-            ruled, accepted = rulings.get(key, (None, None))
             for verdict, count in tally.most_common():
                 # Accepting one verdict turns down its rivals.
-                word = accepted if verdict == ruled else False if accepted else None
+                word = rulings[key].get(verdict, False if any(rulings[key].values()) else None)
                 yield Correction(*key, verdict, *about[key], count, tally.total() - count, word)
 
     def rule(self, correction: Correction, accepted: bool) -> None:
         fields = {name: getattr(correction, name) for name in ("start", "end", "topic", "verdict")}
         ruling = Ruling(review=correction.review_fingerprint, accepted=accepted, **fields)
-        self._database.put(Ruling, [ruling.model_dump()])
+        on_the_quote = (
+            col(getattr(Ruling, n)) == getattr(ruling, n) for n in ("review", "start", "topic")
+        )
+        with self._database.connection() as connection:
+            if accepted:
+                connection.execute(delete(Ruling).where(*on_the_quote))
+            self._database.put(Ruling, [ruling.model_dump()])
 
     def fingerprint_of(self, review_id: int) -> int | None:
         with self._database.connection() as connection:

@@ -11,7 +11,10 @@ from db.diner_tables import DinerReview
 
 _IS_OFFERED = col(DinerReview.public) & ~col(DinerReview.draft)
 _IS_SHOWN = (
-    _IS_OFFERED & ~col(DinerReview.hidden) & (col(DinerReview.written_at) < bindparam("before"))
+    _IS_OFFERED
+    & (col(DinerReview.text) != "")
+    & ~col(DinerReview.hidden)
+    & (col(DinerReview.written_at) < bindparam("before"))
 )
 _STAMP = select_columns(func.count(), func.sum(DinerReview.written_at)).where(_IS_SHOWN)
 

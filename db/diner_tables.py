@@ -95,6 +95,7 @@ class Label(OnQuote, OfDiner, table=True):
 class Ruling(OnQuote, table=True):
     """The operator's."""
 
+    verdict: str = Field(primary_key=True)
     accepted: bool
 
 

@@ -5,7 +5,7 @@ import secrets
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from sqlalchemy import JSON, BigInteger, delete, insert, literal
+from sqlalchemy import JSON, BigInteger, delete, func, insert, literal
 from sqlalchemy import select as select_columns
 from sqlmodel import Field, SQLModel, col, select
 
@@ -213,3 +213,8 @@ class Scores:
         )
         with self._database.session() as session:
             return sorted(session.exec(query), key=lambda row: (-len(row.rated), row.region))
+
+    def any_reviewer(self, generation: int) -> str | None:
+        query = select(ReviewerTaste.reviewer).where(ReviewerTaste.generation == generation)
+        with self._database.connection() as connection:
+            return connection.scalar(query.order_by(func.random()).limit(1))

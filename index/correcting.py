@@ -24,15 +24,20 @@ def corrected_diets(
         if not correction or (report.incident and not correction.accepted):
             yield report
         elif correction.verdict != Verdict.NONE:
-            is_good = correction.verdict == Verdict.GOOD
+            is_good, is_harm = (correction.verdict == v for v in (Verdict.GOOD, Verdict.HARM))
             yield replace(
                 report,
-                stance=Stance(correction.verdict),
+                stance=Stance.GOOD if is_good else Stance.BAD,
                 score=float(is_good),
-                incident=False,
+                incident=is_harm,
                 precautions=report.precautions * is_good,
                 readings=[
-                    replace(reading, good=float(is_good), against=float(not is_good), incident=0)
+                    replace(
+                        reading,
+                        good=float(is_good),
+                        against=float(not is_good),
+                        incident=float(is_harm),
+                    )
                     for reading in report.readings
                 ],
             )

@@ -28,7 +28,10 @@ def readings_shown(guide: Guide, place_id: int, needs: Request) -> list[Reading]
         for report in region.diets.of_place(place_id):
             if quote.span and report.review_id == quote.span.review:
                 reading = Reading(
-                    quote, quote.span, report.diet, Verdict(report.stance), report.incident
+                    quote,
+                    quote.span,
+                    report.diet,
+                    Verdict.HARM if report.incident else Verdict(report.stance),
                 )
                 readings.setdefault((report.review_id, report.diet), reading)
     opinions = ((profile.praise, Verdict.GOOD), (profile.criticism, Verdict.BAD))

@@ -47,6 +47,7 @@ class Home:
         )
         self.imported = Corpus(database, folder / "index")
         self.diners = Diners(database)
+        self.bot_name_file = folder / "bot-name.txt"
 
 
 def _make_private(folder: Path) -> None:

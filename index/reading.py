@@ -151,8 +151,7 @@ def _facts(
         facts["useful"] = 100 * np.nan_to_num(votes[split.texts_of, VOTES.index("useful")])
     facts["start"], facts["end"] = np.reshape(split.spans, (-1, 2)).T
     facts["words"] = split.words.lengths.clip(max=255)
-    clause_counts = np.bincount(clauses.sentences, minlength=len(facts)).clip(min=1)
-    facts["mood"] = MOOD_SCALE * _sums(clauses.sentences, clauses.mood, len(facts)) / clause_counts
+    facts["mood"] = MOOD_SCALE * clauses.sentence_moods(len(facts))
     bits = np.array([aspect_bit(aspect) for aspect in ASPECTS])
     for name, flags in zip(("praise", "blame"), clauses.praise_and_blame(), strict=True):
         facts[name] = (_sums(clauses.sentences, flags.astype(int), len(facts)) > 0) @ bits

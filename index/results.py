@@ -36,7 +36,6 @@ class Reading:
     span: Span
     topic: str
     verdict: Verdict
-    is_incident: bool = False
 
 
 @dataclass(frozen=True, slots=True)

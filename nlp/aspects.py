@@ -47,6 +47,11 @@ class ClauseReadings:
         judged = self.present & (self.opinion >= LEAST_OPINION)[:, None]
         return judged & (self.positive >= certainty), judged & (self.positive < 1 - certainty)
 
+    def sentence_moods(self, count: int) -> Floats:
+        clauses = np.bincount(self.sentences, minlength=count).clip(min=1)
+        moods: Floats = np.bincount(self.sentences, self.mood, count) / clauses
+        return moods
+
     def verdicts(self) -> dict[str, str]:
         """What all the clauses together say of each aspect that they speak of."""
         praised, blamed = np.any(self.praise_and_blame(), axis=1)

@@ -14,7 +14,7 @@ _OUT_OF = re.compile(
 _STARS = re.compile(rf"{_AMOUNT}(?P<how>[ -]?)stars?\b", re.I)
 _LETTER = re.compile(r"(?<![\w+&/-])(?P<letter>[A-DF])(?P<sign>[+-]| plus| minus)?(?![\w+&/'’-])")
 _LETTERS = {"A": 4.75, "B": 3.75, "C": 2.75, "D": 1.75, "F": 1.0}
-_HINT = re.compile(r"[/+]|star|out of|grade|[A-D]-|\b(?:an?|solid) [A-DF]\b")
+_HINT = re.compile(r"[/+]|[Ss]tar|STAR|out of|[Gg]rade|[A-D]-|\b(?:an?|solid) [A-DF]\b")
 
 # What may stand between a grade and the edge of its sentence.
 _GIVING = re.compile(
@@ -30,17 +30,19 @@ _NOT_GIVING = re.compile(
     re.I,
 )
 _A_DATE_OR_A_SHARE = re.compile(
-    r"\b(?:on|since|until|till|by|of|date[d:]*|visit\w*|update\w*|edit\w*|\w+day)\W*$", re.I
+    r"\b(?:on|since|until|till|by|of|date[d:]*|visit\w*|"
+    r"(?:went|came|ate|was|were) (?:t?here|in|back)|update\w*|edit\w*|\w+day)\W*$",
+    re.I,
 )
 _A_COUNT = re.compile(
     r"\s*(?:of|off|times?|price|lbs?|inch|miles?|people|dentists|tables?|dishes|days|years?|were|was|"
     r"are|had|hotels?|resorts?|restaurants?|chefs?|reviews?|ratings?|spic\w+|heat|hot|update)\b",
     re.I,
 )
-_OF_HEAT = re.compile(r"\b(?:spic\w+|heat|hot|ordered)\b[^.!?]*$", re.I)
+_OF_ANOTHER_SCALE = re.compile(r"\b(?:spic\w+|heat|hot|ordered|pain|noise|hunger)\b[^.!?]*$", re.I)
 _CLAUSE_START, _CLAUSE_END = (
     re.compile(r"(?:^|[.!?\n:(=,-])\s*$"),
-    re.compile(r"\s*(?:$|[.!?\n),;])"),
+    re.compile(r"\s*(?:$|[.!?\n),;]|(?:for|from) (?:me|us)\b)"),
 )
 _OVERALL = re.compile(r"\b(?:overall|final|verdict|total)\b[^.!?\n]*$", re.I)
 CONTEXT = 60
@@ -48,7 +50,7 @@ CONTEXT = 60
 
 def grade_in(text: str) -> float | None:
     """An overall grade if there is one, or else the mean of those for food, service and so on."""
-    if not _HINT.search(text) and "STAR" not in text and "Star" not in text:
+    if not _HINT.search(text):
         return None
     grades, overall, taken = [], [], 0
     matches = (match for pattern in (_OUT_OF, _STARS, _LETTER) for match in pattern.finditer(text))
@@ -84,7 +86,8 @@ def _number(written: str) -> float:
 
 def _is_a_verdict(match: re.Match[str], before: str, after: str) -> bool:
     sentence = re.split(r"[.!?\n]|\bbut\b", before)[-1]
-    if _NOT_GIVING.search(sentence) or _A_COUNT.match(after) or _OF_HEAT.search(sentence):
+    clause = sentence if re.search(r"\bif\b", sentence, re.I) else sentence.rpartition(",")[2]
+    if _NOT_GIVING.search(clause) or _A_COUNT.match(after) or _OF_ANOTHER_SCALE.search(clause):
         return False
     is_given, ends = bool(_GIVING.search(sentence)), bool(_CLAUSE_END.match(after))
     stands_alone = bool(_CLAUSE_START.search(before)) and ends

@@ -197,6 +197,11 @@ def parser() -> Parser:
         "--no-send-limits", action="store_true", help="for load tests, never for Telegram itself"
     )
 
+    web = command("web", commands.web, "serve the pages and the HTTP API")
+    web.add_argument("--port", type=up_to(65535), default=8000, metavar="N")
+    web.add_argument("--host", default="127.0.0.1", help="the address to listen on")
+    web.add_argument("--public", action="store_true", help="serve everyone, with no access token")
+
     command("doctor", commands.doctor, "check the token, database, model and index")
 
     chat = command("chat", commands.chat, "chat in the terminal", json=True)

@@ -15,7 +15,7 @@ from pydantic import BaseModel, Field, ValidationError
 from threadpoolctl import threadpool_limits
 
 from bot import terminal
-from bot.as_json import Json, reply_json
+from bot.as_json import Json, place_json, reply_json
 from bot.conversation import FICTIONAL, Conversation
 from bot.startup import corpus_to_serve
 from db.backup import back_up, restore
@@ -132,9 +132,8 @@ def telegram(args: Namespace) -> None:
         allowed = None if args.public or not ids else set(map(int, ids))
     except ValueError:
         raise DataError("The allow-list must hold numeric ids of users or chats.") from None
-    if not re.fullmatch(r"(?:-?[0-9]{1,18})?", support := setting("GOODFORK_SUPPORT_CHAT")):
-        raise DataError("GOODFORK_SUPPORT_CHAT must be the numeric id of a chat.")
-    conversation = _conversation(open_home())
+    home, support_chat = open_home(), _support_chat()
+    conversation = _conversation(home)
     if not (allowed or args.public or conversation.guides.corpus.fictional):
         raise DataError(
             "Many sources, Yelp among them, forbid showing reviews in public. "
@@ -150,9 +149,27 @@ def telegram(args: Namespace) -> None:
         host=args.host,
         port=args.port,
         send_limits=not args.no_send_limits,
-        support_chat=int(support) if support else None,
+        support_chat=support_chat,
+        name_file=home.bot_name_file,
     )
     serve(conversation, service)
+
+
+def web(args: Namespace) -> None:
+    from bot.web.application import serve
+    from bot.web.site import Site
+
+    home = open_home()
+    conversation, file = _conversation(home), home.bot_name_file
+    conversation.support_chat = _support_chat()
+    site = Site(conversation, lambda: file.read_text("utf-8").strip() if file.exists() else "")
+    serve(site, args.host, args.port, setting("GOODFORK_WEB_TOKEN"), args.public)
+
+
+def _support_chat() -> int | None:
+    if not re.fullmatch(r"(?:-?[0-9]{1,18})?", chat_id := setting("GOODFORK_SUPPORT_CHAT")):
+        raise DataError("GOODFORK_SUPPORT_CHAT must be the numeric id of a chat.")
+    return int(chat_id) if chat_id else None
 
 
 def doctor(_args: Namespace) -> None:
@@ -220,7 +237,7 @@ def recommend(args: Namespace) -> None:
         reviewer = Reviewer(guides.current(), asked.user)
         places = reviewer.recommended(args.limit, args.city, args.category)
         predicted = {source_id: reviewer.expected_stars(source_id) for source_id in asked.predict}
-        results = [{"id": p.source_id, "name": p.name, "city": p.city} for p in places]
+        results = list(map(place_json, places))
         return {"results": results, "predicted": predicted, "fictional": guides.corpus.fictional}
 
     def in_words(found: Json) -> str:

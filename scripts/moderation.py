@@ -6,6 +6,7 @@ from bot.terminal import harmless
 from db.errors import DataError
 from db.scores import ReviewDiet
 from index.guide import Guides
+from index.verdicts import Verdict
 from nlp.aspects import ASPECTS
 from scripts.settings import open_home
 
@@ -39,11 +40,14 @@ def corrections(args: Namespace) -> None:
         if guide.city_of(c.place_id):
             reports = guide.find(c.place_id)[0].diets.of_place(c.place_id)
         is_harm = any(
-            r.incident and (r.review_id, r.diet) == (c.review_id, c.topic) for r in reports
+            c.verdict != Verdict.HARM
+            and r.incident
+            and (r.review_id, r.diet) == (c.review_id, c.topic)
+            for r in reports
         )
         ruled = {True: "accepted", False: "rejected", None: ""}[c.accepted]
         state = ruled or (
-            "harm: yours to decide" if is_harm else "agreed" if c.counts else "waiting"
+            "accepting clears a warning" if is_harm else "agreed" if c.counts else "waiting"
         )
         print(
             f"{c.id}  {state}  {c.topic} is {c.verdict}: {c.agreeing} for, {c.disagreeing} against"

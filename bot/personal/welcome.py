@@ -1,5 +1,7 @@
 """/start: a diet by one tap, a city by another, and then a first answer."""
 
+import re
+
 from bot import about, searching
 from bot.commands import example
 from bot.personal import profile, sharing
@@ -7,31 +9,40 @@ from bot.reply import Button, Line, Reply, Verb, in_rows
 from bot.turn import Turn
 from bot.whereabouts import home_cities
 from bot.wording.phrases import age_of_data, counted, diet_labels, listed, sentence_case
+from index.guide import Guide
+from nlp.question.parser import Question
 from nlp.question.request import Request
 
 CITIES_NAMED = 4
-PLACE_PAYLOAD = "place_"
+PLACE_PAYLOAD, LIKE_PAYLOAD = "place_", "like_"
 NO_DIET = "none"
 _CHOICES = {
     f"{need}_{int(strict)}": (label, need, strict) for label, need, strict in profile.CHOICES
 }
 
 
-def start(turn: Turn, payload: str) -> Reply:
-    if payload.startswith(sharing.PAYLOAD):
-        return sharing.view(turn, payload.removeprefix(sharing.PAYLOAD))
-    if payload.startswith(PLACE_PAYLOAD) and (place := payload[len(PLACE_PAYLOAD) :]).isdecimal():
-        return about.details(turn, int(place))
-    guide = turn.guide
+def introduction(guide: Guide) -> tuple[str, str]:
+    """What goodfork promises, and what it covers."""
     names = [city.name for city, _ in guide.covered_cities()]
     more = [f"{len(names) - CITIES_NAMED} more"] if len(names) > CITIES_NAMED else []
-    texts = [
+    return (
         "I find places to eat from what reviewers say, with a quote for every claim.",
-        f"Ask me something like {example(guide)}, or see /help.",
-        "",
         f"I know {counted(guide.manifest.reviews, 'review')} from "
         f"{listed(names[:CITIES_NAMED] + more)}. {age_of_data(guide.manifest.newest_review)}",
-    ]
+    )
+
+
+def start(turn: Turn, payload: str) -> Reply:
+    if payload == "review":
+        return Reply.saying("Send /review and the name of the place, and then your text.")
+    if payload.startswith(sharing.PAYLOAD):
+        return sharing.view(turn, payload.removeprefix(sharing.PAYLOAD))
+    if link := re.fullmatch(f"({PLACE_PAYLOAD}|{LIKE_PAYLOAD})([0-9]{{1,19}})", payload):
+        if link[1] == LIKE_PAYLOAD:
+            return searching.find_like(turn, Question(), int(link[2]))
+        return about.details(turn, int(link[2]))
+    promise, coverage = introduction(turn.guide)
+    texts = [promise, f"Ask me something like {example(turn.guide)}, or see /help.", "", coverage]
     buttons = []
     if turn.profile.diets:
         texts += ["", f"Your saved diet: {listed(diet_labels(turn.profile))}. /diet changes it."]

@@ -2,13 +2,15 @@
 
 import secrets
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from operator import itemgetter
 from textwrap import shorten
 
 from bot.personal.listing import listing
-from bot.personal.naming import identity, place_and_text, place_named
+from bot.personal.naming import identity, place_and_text, place_named, places_called
 from bot.reply import Button, CannotProceedError, Line, Reply, Style, Verb, in_rows
-from bot.reviews.reading import LEAST_HAPPY_STARS, MOST_UNHAPPY_STARS, Glance, diets_in
+from bot.reviews.reading import LEAST_HAPPY_STARS, MOST_UNHAPPY_STARS, Glance, diets_in, moods_of
 from bot.turn import Turn
 from bot.wording.phrases import sentence_case
 from db.diner_tables import DinerReview
@@ -17,7 +19,7 @@ from nlp.diets import ALLERGY, DIETS, allergens_stated
 from nlp.predictors.model import STARS
 
 SHORTEST_DRAFT, LONGEST_DRAFT, MOST_REVIEWS = 10, 3000, 300
-LONGEST_QUOTE = 400
+LONGEST_QUOTE, LONGEST_NAME = 700, 100
 NONE, INCIDENT = "none", "incident"
 # A tap moves a finding on to the next of its values.
 DIET_VALUES = {"good": "good", "bad": "bad", INCIDENT: "⚠ harm", NONE: "not about it"}
@@ -36,7 +38,7 @@ OFFER_OF_HELP = (
 
 def own_review(turn: Turn, place_id: int, draft: bool) -> DinerReview | None:
     own = (row for row in turn.private.rows(DinerReview) if row.place_id == place_id)
-    return next((row for row in own if row.draft == draft), None)
+    return next((row for row in own if row.draft == draft and row.text), None)
 
 
 def review_command(turn: Turn, text: str) -> Reply:
@@ -44,10 +46,13 @@ def review_command(turn: Turn, text: str) -> Reply:
     if not text:
         return show_all(turn)
     name, words = place_and_text(text)
-    if len(name) > LONGEST_QUOTE:
-        return Reply.saying("Name the place first, then a colon, then your review.")
-    # In doubt the diner picks a branch, and sends the text again.
-    place_id = place_named(turn, name, Verb.REVIEW)
+    if len(name) > LONGEST_NAME or not places_called(turn, name):
+        return Reply.saying("Which place? Send its name or number, a colon, and then your review.")
+    try:
+        place_id = place_named(turn, name, Verb.REVIEW)
+    except CannotProceedError as doubt:
+        again = [Line("Tap one, and then send your text again.")] * bool(words)
+        return replace(doubt.reply, lines=[*doubt.reply.lines, *again])
     return write(turn, place_id, words) if words else open_review(turn, place_id)
 
 
@@ -67,13 +72,21 @@ def write(turn: Turn, place_id: int, text: str) -> Reply:
         question = f"Send your review of {place['name']}{limit}. Nobody sees it unless you agree."
         return turn.prompt(question, Verb.WRITE, place_id)
     glance = Glance.at(text, turn.guide.predictors)
+    diets, stars = diets_in(text, glance.stars if glance.grade else None), glance.stars
+    # An edit keeps the stars that were chosen, and no report of harm goes without a tap.
+    if before := own_review(turn, place_id, draft=True) or own_review(turn, place_id, draft=False):
+        harm = {diet: found for diet, found in before.diets.items() if found["incident"]}
+        diets |= {diet: found | {"quote": _quote(text, "bad")} for diet, found in harm.items()}
+        stars = stars if glance.grade or before.draft else before.stars
+    elif _tells_of_harm(diets) and not (glance.grade or glance.is_unhappy):
+        stars = None
     draft = DinerReview(
         **place,
         draft=True,
         id=f"r{secrets.token_hex(4)}",
         text=text,
-        stars=glance.stars,
-        diets=diets_in(text, glance.stars if glance.grade else None),
+        stars=stars,
+        diets=diets,
         aspects=glance.aspects,
         written_at=time.time(),
     )
@@ -90,18 +103,20 @@ def fix(turn: Turn, place_id: int, topic: str, value: str) -> Reply:
     elif topic in ASPECTS and value in ASPECT_VALUES:
         draft.aspects = draft.aspects | {topic: value}
     elif topic in DIETS and value in DIET_VALUES:
-        # Where the model found nothing, the whole text has to speak for it.
         allergens = allergens_stated(draft.text) or list(turn.profile.allergens)
-        quote = draft.text[:LONGEST_QUOTE]
-        missed = {"allergens": allergens * (topic == ALLERGY), "quote": quote}
+        missed = {"allergens": allergens * (topic == ALLERGY)}
         stance = {"stance": "bad" if value == INCIDENT else value, "incident": value == INCIDENT}
-        draft.diets = draft.diets | {topic: draft.diets.get(topic, missed) | stance}
+        draft.diets = draft.diets | {
+            topic: draft.diets.get(topic, missed) | stance | {"quote": _quote(draft.text, value)}
+        }
     turn.private.put(draft)
     return _draft_view(turn, draft)
 
 
 def show_all(turn: Turn, offset: int = 0) -> Reply:
-    rows = sorted(turn.private.rows(DinerReview), key=lambda row: -row.written_at)
+    rows = sorted(
+        (row for row in turn.private.rows(DinerReview) if row.text), key=lambda row: -row.written_at
+    )
     if not rows:
         return Reply.saying("No reviews yet. Send /review and a place's name or number.")
 
@@ -143,10 +158,11 @@ def _draft_view(turn: Turn, draft: DinerReview) -> Reply:
         *in_rows(changes),
     ]
     is_unhappy = glance.is_unhappy or (draft.stars or STARS[-1]) <= MOST_UNHAPPY_STARS
+    is_unhappy = is_unhappy or _tells_of_harm(draft.diets)
     if is_unhappy and turn.support_chat and not draft.passed_on:
         lines.append(Line(OFFER_OF_HELP))
         buttons.append([to("Pass it to a person", Verb.PASS_ON, draft.id)])
-    elif (draft.stars or 0) >= LEAST_HAPPY_STARS:
+    elif not is_unhappy and (draft.stars or 0) >= LEAST_HAPPY_STARS:
         lines.append(Line("Glad you enjoyed it, and thanks for writing."))
     buttons.append(
         [
@@ -156,6 +172,16 @@ def _draft_view(turn: Turn, draft: DinerReview) -> Reply:
     )
     buttons.append([to("Rewrite", Verb.WRITE), to("Discard", Verb.DISCARD, draft.id)])
     return Reply(lines, buttons)
+
+
+def _tells_of_harm(diets: Mapping[str, Mapping[str, object]]) -> bool:
+    return any(found["incident"] for found in diets.values())
+
+
+def _quote(text: str, value: str) -> str:
+    """For a finding of the diner's own: all the text, or if long, its likeliest sentence."""
+    choose = max if value == "good" else min
+    return text if len(text) <= LONGEST_QUOTE else choose(moods_of(text), key=itemgetter(1))[0]
 
 
 def _opening(review: DinerReview) -> list[Line]:

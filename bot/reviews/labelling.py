@@ -18,6 +18,8 @@ from nlp.diets import DIETS
 SECONDS_BETWEEN_QUESTIONS = 6 * 3600
 MOST_LABELS, MOST_SHOWN, LONGEST_SPAN = 2000, 8, 100_000
 WORDS = {Verdict.GOOD: "good", Verdict.BAD: "bad", Verdict.NONE: "not about it"}
+ON_A_DIET = WORDS | {Verdict.BAD: "bad, no harm", Verdict.HARM: "harm"}
+OWN_WORDS = "goodfork diners' reports are not here, since each was checked by its writer."
 
 
 def invitation(turn: Turn) -> Reply:
@@ -63,19 +65,20 @@ def misread(turn: Turn, place_id: int) -> Reply:
     lines, buttons = [Line("What does it really say?", Style.HEADING)], list[Sequence[Button]]()
     for number, reading in enumerate(readings, 1):
         label = (DIETS | ASPECTS)[reading.topic].label.lower()
-        read_as = "a report of harm" if reading.is_incident else WORDS[reading.verdict]
+        words = ON_A_DIET if reading.topic in DIETS else WORDS
+        read_as = words[reading.verdict]
         lines += [Line(f"{number}. On {label}, read as {read_as}:"), quote_line(reading.quote)]
-        others = (v for v in WORDS if v != reading.verdict or reading.is_incident)
-        buttons.append([_button(f"{number}. {WORDS[v].capitalize()}", reading, v) for v in others])
+        others = (v for v in words if v != reading.verdict)
+        buttons.append([_button(f"{number}. {words[v].capitalize()}", reading, v) for v in others])
     rule = f"It counts once {ENOUGH_DINERS} diners agree. Only the operator can clear harm."
-    return Reply([*lines, Line(rule, Style.ASIDE)], buttons)
+    return Reply([*lines, Line(rule, Style.ASIDE), Line(OWN_WORDS, Style.ASIDE)], buttons)
 
 
 def label(turn: Turn, span: Span, topic: str, verdict: str) -> Reply:
-    verdicts = Verdict if topic in ASPECTS else WORDS if topic in DIETS else ()
+    verdicts = [*WORDS, Verdict.NOT_BAD] if topic in ASPECTS else [*ON_A_DIET] * (topic in DIETS)
     is_sound = span.review < 2**31 and span.start < span.end < LONGEST_SPAN
     review = turn.guide.corpus.corrections.fingerprint_of(span.review) if is_sound else None
-    if review is None or verdict not in list(verdicts):
+    if review is None or verdict not in verdicts:
         raise CannotProceedError(STALE)
     if len(turn.account.rows(Label)) >= MOST_LABELS:
         raise CannotProceedError("You've given all the answers that I can keep. Thank you!")

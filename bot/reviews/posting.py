@@ -4,14 +4,17 @@ import time
 
 from bot.personal.ratings import rate
 from bot.reply import CannotProceedError, Letter, Line, Reply, Style
-from bot.reviews.drafts import NONE, own_review, posted_view
+from bot.reviews.drafts import NONE, posted_view
 from bot.turn import Turn
 from db.diner_tables import DinerReview
 
 
 def post(turn: Turn, place_id: int, review_id: str, is_public: bool) -> Reply:
     """The button names the very text that was shown, so consent cannot pass to another."""
-    review, before = _meant(turn, place_id, review_id), own_review(turn, place_id, draft=False)
+    review = _meant(turn, place_id, review_id)
+    is_hidden = any(
+        row.hidden for row in turn.private.rows(DinerReview) if row.place_id == place_id
+    )
     if review.stars is None:
         return Reply.saying("Tap its stars first.", brief=True)
     if review.draft:
@@ -22,7 +25,7 @@ def post(turn: Turn, place_id: int, review_id: str, is_public: bool) -> Reply:
     review.diets = {diet: found for diet, found in review.diets.items() if found["stance"] != NONE}
     review.aspects = {name: verdict for name, verdict in review.aspects.items() if verdict != NONE}
     # Editing does not undo the operator's decision.
-    review.draft, review.public, review.hidden = False, is_public, bool(before and before.hidden)
+    review.draft, review.public, review.hidden = False, is_public, is_hidden
     turn.private.put(review)
     return posted_view(review)
 
@@ -30,6 +33,16 @@ def post(turn: Turn, place_id: int, review_id: str, is_public: bool) -> Reply:
 def discard(turn: Turn, place_id: int, review_id: str) -> Reply:
     review = _meant(turn, place_id, review_id)
     turn.private.drop(review)
+    if review.hidden:
+        # Only the operator's decision stays, or it could be undone by writing the text again.
+        turn.private.put(
+            DinerReview(
+                **review.model_dump(exclude={"text", "diets", "aspects"}),
+                text="",
+                diets={},
+                aspects={},
+            )
+        )
     # Its text stays in the chat, in case the tap was a slip.
     what = "draft" if review.draft else "review"
     return Reply(
@@ -56,6 +69,6 @@ def pass_on(turn: Turn, place_id: int, review_id: str) -> Reply:
 
 def _meant(turn: Turn, place_id: int, review_id: str) -> DinerReview:
     for row in turn.private.rows(DinerReview):
-        if (row.place_id, row.id) == (place_id, review_id):
+        if (row.place_id, row.id) == (place_id, review_id) and row.text:
             return row
     raise CannotProceedError("That text has been replaced or deleted. /review shows what there is.")

@@ -41,6 +41,17 @@ class Glance:
     def is_happy(self) -> bool:
         return self.stars is not None and self.stars >= LEAST_HAPPY_STARS
 
+    def remark(self, has_support: bool) -> str:
+        """For a draft typed outside the private chat, which alone can send it anywhere."""
+        if self.is_unhappy:
+            help_ = (
+                "/review can pass it to a person"
+                if has_support
+                else "The restaurant may put it right"
+            )
+            return f"Sorry that it went badly. {help_}."
+        return "Glad you liked it! Keep it with /review." * self.is_happy
+
     @property
     def stars_in_words(self) -> str:
         guess = " or ".join(f"{stars}★ ({chance:.0%})" for stars, chance in self.likeliest)
@@ -55,6 +66,15 @@ class Glance:
         return ", ".join(
             f"{ASPECTS[name].label}: {verdict}" for name, verdict in self.aspects.items()
         )
+
+
+def moods_of(text: str) -> list[tuple[str, float]]:
+    """Each sentence, and its mood from -1 to 1."""
+    from nlp.sentences import SplitTexts
+
+    split = SplitTexts.of([text])
+    moods = read_aspects(split.words).sentence_moods(len(split.spans))
+    return [(split.sentence(n), round(mood, 2)) for n, mood in enumerate(moods.tolist())]
 
 
 def diets_in(text: str, stars: int | None) -> dict[str, dict[str, Any]]:

@@ -11,6 +11,7 @@ from collections.abc import Collection, Coroutine, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import uvicorn
@@ -23,6 +24,7 @@ from telegram.ext import AIORateLimiter, Defaults, ExtBot
 
 from bot.commands import COMMANDS
 from bot.conversation import Conversation
+from bot.listening import listener_on
 from bot.telegram.delivery import Delivery, seconds_to_wait
 from bot.telegram.dispatcher import Dispatcher
 from bot.telegram.endpoints import monitoring_routes, webhook_route
@@ -57,6 +59,8 @@ class Service:
     port: int | None = None
     send_limits: bool = True
     support_chat: int | None = None
+    # Where to leave the bot's username, for the web pages' links.
+    name_file: Path | None = None
 
     def __post_init__(self) -> None:
         if not re.fullmatch(r"[0-9]+:[A-Za-z0-9_-]+", self.token):
@@ -117,6 +121,8 @@ async def run(conversation: Conversation, service: Service, stop: asyncio.Event)
         try:
             await _introduce(bot, service)
             conversation.link_base = f"{bot.link}?start="
+            if service.name_file:
+                service.name_file.write_text(bot.username, "utf-8")
             conversation.support_chat = service.support_chat
             delivery = Delivery(bot, metrics, lambda *ids: diners.move_chat(*map(chat_key, ids)))
             dispatcher = Dispatcher(conversation, delivery, metrics, thinkers)
@@ -164,14 +170,6 @@ async def _introduce(bot: ExtBot[Any], service: Service) -> None:
             if pause is None or isinstance(error, BadRequest):
                 raise
             await asyncio.sleep(seconds_to_wait(error) if isinstance(error, RetryAfter) else pause)
-
-
-def listener_on(host: str, port: int) -> socket.socket:
-    family = socket.AF_INET6 if ":" in host else socket.AF_INET
-    listener = socket.create_server((host, port), family=family)
-    # Or each response would wait 40 ms for the client's delayed acknowledgement.
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    return listener
 
 
 class _Server(uvicorn.Server):

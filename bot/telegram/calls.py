@@ -50,11 +50,12 @@ def calls_for(event: Event, reply: Reply) -> list[Call]:
     )
     if letter := reply.letter:
         failure = list(_sending(event, Reply.saying(letter.failure)))
-        arguments = {"chat_id": letter.chat, "text": messages(letter.lines)[0]}
-        return [
-            toast,
-            Call(method="send_message", arguments=arguments, then=sending, otherwise=failure),
-        ]
+        for part in reversed(messages(letter.lines)):
+            arguments = {"chat_id": letter.chat, "text": part}
+            sending = [
+                Call(method="send_message", arguments=arguments, then=sending, otherwise=failure)
+            ]
+        return [toast, *sending]
     if reply.brief:
         # If the tap is too old to answer, the diner should still hear, but a group should not.
         toast.otherwise = sending if event.diner.is_alone else []

@@ -7,7 +7,13 @@ from telegram.constants import MessageLimit
 
 from bot.reply import Line, Style
 
-TAGS = {Style.HEADING: "b", Style.QUOTE: "blockquote", Style.ASIDE: "i", Style.TABLE: "pre"}
+TAGS = {
+    Style.HEADING: "b",
+    Style.WARNING: "b",
+    Style.QUOTE: "blockquote",
+    Style.ASIDE: "i",
+    Style.TABLE: "pre",
+}
 
 
 def shortened(text: str, most: int) -> str:

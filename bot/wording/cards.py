@@ -48,7 +48,7 @@ def attributed(quote: Quote) -> list[Line]:
 
 def heading(pick: Pick, number: int | None = None) -> Iterator[Line]:
     place = pick.place
-    yield Line(f"{number}. {place.name}" if number else place.name, Style.HEADING)
+    yield Line(f"{number}. {place.name}" if number else place.name, Style.HEADING, place.id)
     if place.is_open is False:
         yield Line("Closed for good, according to the data.")
     facts = [
@@ -96,7 +96,7 @@ def warning_lines(pick: Pick, most: int | None = None) -> Iterator[Line]:
     count = len(pick.warnings)
     if count:
         who = "One review reports" if count == 1 else f"{count} reviews report"
-        yield Line(f"⚠ {who} a reaction or a wrong ingredient:", Style.HEADING)
+        yield Line(f"⚠ {who} a reaction or a wrong ingredient:", Style.WARNING)
         yield from (line for quote in pick.warnings[:most] for line in attributed(quote))
     if most and count > most:
         yield Line(f"Details has the other {count - most}.")

@@ -17,7 +17,7 @@ GOOD, BAD, FOOD = "GOOD", "BAD", "FOOD"
 # On the sub-topic model's weight for a word's mood.
 LEAST_MOOD = 2.5
 FEWEST_REVIEWS, MOST_SHARE, MOST_WORDS = 3, 0.3, 4000
-WORDS_SHOWN, PASSES = 10, 8
+WORDS_SHOWN, PASSES = 10, 25
 FINDINGS = [f"{tone} of {aspect}" for tone in ("praise", "blame") for aspect in ASPECTS]
 
 
@@ -77,7 +77,6 @@ class TopicFinder:
         lda = LatentDirichletAllocation(
             count, doc_topic_prior=alpha, topic_word_prior=eta, max_iter=PASSES, random_state=seed
         )
-        lda.set_params(learning_method="online", batch_size=512)
         shares = lda.fit_transform(self._counts)
         with np.errstate(invalid="ignore", divide="ignore"):
             correlations = np.corrcoef(shares, self._findings, rowvar=False)[:count, count:]

@@ -22,8 +22,8 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse
 from starlette.routing import Route
 
+from bot.listening import listener_on
 from bot.startup import corpus_to_serve
-from bot.telegram.application import listener_on
 from db.diner_tables import Favourite
 from db.inbox import Inbox
 from index.guide import Guides

@@ -1,4 +1,4 @@
-"""Time each kind of turn on what the home holds. Run with `python -m scripts.benchmark`."""
+"""Time each kind of turn on what the home holds."""
 
 import tempfile
 import time
@@ -8,6 +8,7 @@ from pathlib import Path
 from statistics import median, quantiles
 
 from bot.conversation import Conversation
+from bot.inline import inline_cards
 from bot.startup import corpus_to_serve
 from bot.turn import Diner
 from index.guide import Guides
@@ -40,12 +41,16 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         # The benchmark's diners stay out of the real database.
         conversation = Conversation(guides, Home(Path(folder)).diners)
-        conversation.ask(f"pizza in {city}")
+        conversation.warm_up()
         for number, (food, diet) in enumerate(product(FOODS, DIETS)):
             for kind, text in script(food, diet, MOODS[number % len(MOODS)], city).items():
                 began = time.perf_counter()
                 conversation.hear(Diner.alone(str(number)), text)
                 milliseconds[kind].append(1000 * (time.perf_counter() - began))
+            for draft in (f"review The {food} was", f"review The {diet} {food} was lovely. " * 6):
+                began = time.perf_counter()
+                inline_cards(conversation, Diner.alone(str(number)), draft)
+                milliseconds["prediction for a draft"].append(1000 * (time.perf_counter() - began))
     print("| Turn | Median ms | p95 ms |\n|---|---|---|")
     for kind, times in milliseconds.items():
         p95 = quantiles(times, n=20, method="inclusive")[-1]

@@ -34,7 +34,7 @@ def rebuild(town, quick_build):
 
 
 def post(chat, text, label="Post and share"):
-    return chat.press(chat.say(f"/review Cantina: {text}"), label)
+    return chat.press(chat.press(chat.say(f"/review Cantina: {text}"), "3★"), label)
 
 
 def test_a_draft_is_read_corrected_by_taps_and_confirmed(diner):
@@ -132,7 +132,7 @@ def test_the_prediction_follows_typing(api, start, town):
     title, hint = typed("review The soup was superb")
     assert title.startswith("Reads as 5★") and "Glad" in hint
     title, hint = typed("review The soup was vile. The tacos was filthy.")
-    assert title.startswith("Reads as 1★") and "reach a person" in hint
+    assert title.startswith("Reads as 1★") and "to a person" in hint
 
 
 def mark(chat, number, verdict):
@@ -152,7 +152,9 @@ def test_a_correction_counts_once_three_agree_but_harm_waits_for_the_operator(di
     mark(diner("cat"), 2, "Not about it")
     assert (rebuild()[1], comal()) == (1, (0, 1))
     lines = run("corrections").splitlines()
-    harm, agreed = (next(n[:8] for n in lines if word in n) for word in ("yours to", "agreed"))
+    harm, agreed = (
+        next(n[:8] for n in lines if word in n) for word in ("clears a warning", "agreed")
+    )
     run("corrections", "--accept", harm, "--reject", agreed)
     rebuild()
     assert comal() == (2, 0)
@@ -172,3 +174,39 @@ def test_only_the_willing_are_asked_and_only_now_and_then(home_of, quick_build):
     assert "0 for, 1 against" in chat.say("how is the service at Cantina?").text
     quick_build(home.imported)
     assert "1 against" not in chat.say("how is the service at Cantina?").text
+
+
+def test_harm_that_the_diner_marked_is_quoted_and_outlasts_an_edit(diner, rebuild):
+    ann, text = diner(), "The soup was superb. " * 40 + "I threw up all nite, vile and awful."
+    ann.say("/diet coeliac")
+    draft = ann.say(f"/review Cantina: {text}")
+    for value in ("not about it", "good", "bad"):
+        draft = ann.press(draft, f"Gluten-free: {value}")
+    assert "Glad" not in ann.press(draft, "1★").text
+    ann.press(ann.press(draft, "Post and share"), "Edit")
+    assert (
+        "1★\nGluten-free: ⚠ harm" in ann.press(ann.say(text.replace("nite", "night")), "Post").text
+    )
+    rebuild()
+    (pick,) = diner("eve").say("is Cantina ok for coeliacs?").about
+    assert pick.warnings[0].text == "I threw up all night, vile and awful."
+
+
+def test_a_hidden_review_stays_hidden_when_it_is_deleted_and_written_again(diner, run):
+    ann = diner()
+    posted = post(ann, PRAISE)
+    run("reviews", "--hide", run("reviews").split()[0])
+    ann.press(posted, "Delete")
+    assert "No reviews" in ann.say("/review").text
+    assert "Hidden by the operator" in post(ann, PRAISE).text
+
+
+def test_a_restore_shares_nothing_and_replaces_no_review(diner, run):
+    ann, bob = diner(), diner("bob")
+    post(ann, "A private note, with my name in it.", "Keep it private")
+    shared = post(bob, "Soon to be deleted again.")
+    run("backup", "backup.json")
+    post(ann, PRAISE)
+    bob.press(shared, "Delete")
+    run("restore", "backup.json")
+    assert [line.strip() for line in run("reviews").splitlines()[1::2]] == [PRAISE]

@@ -33,6 +33,12 @@ from nlp.grades import grade_in
         ("Plan B. A good one, with vitamin C.", None),
         ("The A/C was broken at A&W.", None),
         ("11/10!", None),
+        ("Stomach pain was 10/10.", None),
+        ("We went there 3/5.", None),
+        ("No gluten free options, 1/5", 1),
+        ("I ordered the pizza, 9/10", 4.5),
+        ("8 out of 10 for me", 4),
+        ("Grade: F", 1),
     ],
 )
 def test_grades(text, stars):

@@ -117,7 +117,7 @@ def upgrade() -> None:
         sa.Column("end", sa.Integer(), nullable=False),
         sa.Column("verdict", sa.String(), nullable=False),
         sa.Column("accepted", sa.Boolean(), nullable=False),
-        sa.PrimaryKeyConstraint("review", "start", "topic"),
+        sa.PrimaryKeyConstraint("review", "start", "topic", "verdict"),
     )
     op.create_table(
         "seen_update",

@@ -1,0 +1,1 @@
+"""The web adapter: pages and an HTTP API, with no ranking or wording of their own."""
