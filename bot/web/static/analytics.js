@@ -54,8 +54,9 @@ draw(document.getElementById("scatter"), () => ({
 }));
 
 const kinds = [...new Set(charts.nodes.map((node) => node.kind))];
-// The nodes come most reviewed first, and a phone has room for few.
-const room = (width) => (width > PHONE ? Infinity : 20);
+// A phone has room only for the first few, which are the most reviewed, and their neighbours.
+const linksAt = (width) => charts.links.filter(([first]) => width > PHONE || first < 7);
+const isShown = (width, n) => width > PHONE || n === 0 || linksAt(width).flat().includes(n);
 draw(document.getElementById("graph"), (width) => ({
   tooltip: { formatter: ({ data }) => (data.kind ? `${data.name}\n${data.kind}` : "") },
   series: {
@@ -66,8 +67,8 @@ draw(document.getElementById("graph"), (width) => ({
     force: {
       initLayout: "circular",
       layoutAnimation: false,
-      repulsion: width > PHONE ? 190 : 110,
-      edgeLength: width > PHONE ? 45 : 40,
+      repulsion: width > PHONE ? 190 : 90,
+      edgeLength: width > PHONE ? 45 : 30,
       gravity: width > PHONE ? 0.22 : 0.4,
     },
     symbolSize: 12,
@@ -75,12 +76,12 @@ draw(document.getElementById("graph"), (width) => ({
     labelLayout: { hideOverlap: true },
     lineStyle: { color: colour("faint") },
     emphasis: { focus: "adjacency" },
-    data: charts.nodes.slice(0, room(width)).map((node, n) => ({
+    data: charts.nodes.map((node, n) => ({
       ...node,
       id: String(n),
       itemStyle: { color: PALETTE[kinds.indexOf(node.kind) % PALETTE.length] },
-    })),
-    links: charts.links.filter(([, later]) => later < room(width)).map(([source, target]) => ({ source, target })),
+    })).filter((_, n) => isShown(width, n)),
+    links: linksAt(width).map((ends) => ({ source: String(ends[0]), target: String(ends[1]) })),
   },
 }));
 
