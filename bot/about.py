@@ -131,7 +131,9 @@ def details(turn: Turn, place_id: int) -> Reply:
     most_reported = sorted(
         pick.evidence, key=lambda e: -e.good - e.bad - e.diners_good - e.diners_bad
     )
-    quoted = request.needs or [evidence.need for evidence in most_reported[:DIETS_QUOTED]]
+    quoted = request.needs or [
+        evidence.need for evidence in most_reported[: None if turn.on_a_page else DIETS_QUOTED]
+    ]
     sections = [
         [*heading(pick), places.hours_line(pick)],
         list(places.diet_lines(pick, quoted)) or [Line("No reviewer speaks of any diet here.")],
@@ -146,7 +148,7 @@ def details(turn: Turn, place_id: int) -> Reply:
         buttons[1].append(Button.to("Rate, note or list", Verb.MINE, place_id))
         more = {"Review": Verb.REVIEW, "A quote is misread": Verb.MISREAD}
         buttons.append([Button.to(label, verb, place_id) for label, verb in more.items()])
-    return Reply(lines, buttons, chart_of(pick) if turn.pictures else None, about=[pick])
+    return Reply(lines, buttons, None if turn.on_a_page else chart_of(pick), about=[pick])
 
 
 def show_map(turn: Turn, place_id: int) -> Reply:

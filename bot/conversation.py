@@ -62,12 +62,12 @@ class Conversation:
         """An adapter's own words, with the demo's notice where that is due."""
         return self.finished(Reply.saying(text))
 
-    def ask(self, text: str, limit: int = PAGE, city: str = "", pictures: bool = True) -> Reply:
+    def ask(self, text: str, limit: int = PAGE, city: str = "", on_a_page: bool = False) -> Reply:
         """One question with no memory. `city` is where to look if it names no place."""
         guide = self.guides.current()
-        turn = Turn(guide, State(), Diner.alone(""), None, limit, pictures=pictures)
+        turn = Turn(guide, State(), Diner.alone(""), None, limit, on_a_page=on_a_page)
         if city:
-            place = guide.parser.parse(f"in {city}").locations
+            place = guide.locate(city)
             turn.default_place = replace(
                 place, missing=[] if place.cities else place.missing or [(city, None)]
             )

@@ -6,11 +6,14 @@ from importlib.metadata import version
 from pathlib import Path
 
 from filelock import FileLock
+from threadpoolctl import threadpool_limits
 
+from bot.conversation import Conversation
 from db.catalogue import Place, fingerprint
 from db.database import Database
 from db.importing.importer import import_paths
 from db.importing.options import ImportOptions
+from index.guide import Guides
 from index.home import Corpus, Home
 from index.manifest import FORMAT
 
@@ -38,3 +41,12 @@ def demo_corpus(home: Home) -> Corpus:
             import_paths(corpus.catalogue, [DEMO_DATA], ImportOptions(source="demo"), quiet=True)
             build(corpus)
     return corpus
+
+
+def conversation_in(home: Home) -> Conversation:
+    guides = Guides(corpus_to_serve(home))
+    # A missing build should stop the command, not its first answer.
+    guides.current()
+    # An answer's arrays are too small to share out, and idle BLAS threads spin on a core.
+    threadpool_limits(1, "blas")
+    return Conversation(guides, home.diners)

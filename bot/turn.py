@@ -19,6 +19,8 @@ from nlp.question.locations import Locations
 from nlp.question.parser import Question
 from nlp.question.request import Request
 
+NO_MEMORY = "A single question has no memory. That takes a chat."
+
 
 @dataclass(frozen=True, slots=True)
 class Diner:
@@ -61,7 +63,8 @@ class Turn:
     limit: int = PAGE
     # Where to look when a question names no place.
     default_place: Locations | None = None
-    pictures: bool = True
+    # A page has room for every quote, and draws its own charts.
+    on_a_page: bool = False
     # What a link's payload is appended to.
     link_base: str = "/start "
     # Where a diner can have an unhappy draft sent.
@@ -77,7 +80,7 @@ class Turn:
     @property
     def store(self) -> Diners:
         if self.diners is None:
-            raise CannotProceedError("A single question has no memory. That takes a chat.")
+            raise CannotProceedError(NO_MEMORY)
         return self.diners
 
     @property
@@ -91,6 +94,8 @@ class Turn:
         return self.account
 
     def require_privacy(self) -> None:
+        if self.diners is None:
+            raise CannotProceedError(NO_MEMORY)
         if not self.diner.is_alone:
             raise CannotProceedError("That's personal, so ask me in a private chat.")
 

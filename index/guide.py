@@ -21,6 +21,7 @@ from index.region import Region
 from index.taste import Taste
 from nlp.onnx_model import FLOAT, OnnxModel
 from nlp.predictors.model import Predictors
+from nlp.question.locations import Locations
 from nlp.question.parser import Parser
 from nlp.question.sheet import PHRASES
 from nlp.question.vocabulary import Vocabulary
@@ -102,6 +103,15 @@ class Guide:
     def place(self, place_id: int) -> Place:
         region, position = self.find(place_id)
         return region.places[position]
+
+    def locate(self, name: str) -> Locations:
+        """Of text that is known to name a city or a state. In a question, IN and OR are words."""
+        exact = [key for key, city in self.cities.items() if name in (key, city.state)]
+        return (
+            Locations(cities=[[key] for key in exact])
+            if exact
+            else self.parser.parse(f"in {name}").locations
+        )
 
     def covered_cities(self, near: Position | None = None) -> list[tuple[City, float | None]]:
         """Nearest first, with the kilometres to each; or else largest first."""

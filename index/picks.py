@@ -85,6 +85,7 @@ def pick_at(
             complaint=quotes.get(complaints[need]),
             diners_good=int(diners.good[position]),
             diners_bad=int(diners.bad[position]),
+            diners_incidents=int(diners.incidents[position]),
             diner_quote=next(chain(*by_diners), None),
         )
 

@@ -57,9 +57,7 @@ class _Filter:
     @classmethod
     def of(cls, guide: Guide, city: str, category: str, home_region: int) -> "_Filter":
         if city:
-            cities = [
-                key for keys in guide.parser.parse(f"in {city}").locations.cities for key in keys
-            ]
+            cities = [key for keys in guide.locate(city).cities for key in keys]
         else:
             cities = [key for key, found in guide.cities.items() if found.region == home_region]
         if not cities:

@@ -28,7 +28,7 @@ from nlp.words import Floats, Integers
 REVIEWS_PER_CHUNK = 4000
 PLACES_PER_CHUNK = 2000
 DISHES_PER_PLACE = 12
-FEWEST_STARS = 10
+LEAST_RATED_SHARE = 0.25
 # As many average sentences are added to each place's own, so one odd review cannot define it.
 PRIOR_SENTENCES = 20
 
@@ -140,8 +140,8 @@ class _Region:
         for reviews in reviews_by_place:
             place, city = self._members[len(self._summaries)]
             stars = [review.stars for review in reviews if review.stars]
-            # Two grades found in two hundred texts say little of the place.
-            is_rated = len(stars) >= min(FEWEST_STARS, max(1, len(reviews) / 2))
+            # Ten grades found in two hundred texts say little of the place.
+            is_rated = stars and len(stars) >= LEAST_RATED_SHARE * len(reviews)
             self._summaries.append(
                 {
                     "place_id": place.id,

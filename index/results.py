@@ -59,6 +59,7 @@ class Evidence:
     # goodfork's own diners are counted and quoted apart.
     diners_good: int = 0
     diners_bad: int = 0
+    diners_incidents: int = 0
     diner_quote: Quote | None = None
 
 

@@ -31,6 +31,11 @@ def signs_of_harm(split: SplitTexts, passage: Passage) -> dict[str, int]:
     return {kind: sentence for kind, sentence in found.items() if sentence is not None}
 
 
+def tells_of_a_reaction(split: SplitTexts) -> bool:
+    """By its words alone, for where there is no time for the model."""
+    return any(_shows("reaction", split.sentence(n)) for n in range(len(split.spans)))
+
+
 def _shows(kind: str, sentence: str) -> bool:
     words = " ".join(words_of(sentence))
     doubts = word_list("unreal", "harm") | word_list("negators")

@@ -4,6 +4,7 @@ import argparse
 import codecs
 import sys
 from collections.abc import Callable, Sequence
+from importlib import import_module
 from importlib.metadata import version
 from io import TextIOWrapper
 from pathlib import Path
@@ -11,7 +12,6 @@ from typing import NoReturn
 
 from db.errors import DataError
 from db.importing.options import DEFAULT_SOURCE
-from scripts import commands, moderation
 from scripts.settings import setting
 
 MOST_RESULTS = 50
@@ -87,12 +87,6 @@ def prior(text: str) -> float:
     return float(text)
 
 
-def _analysis(args: argparse.Namespace) -> None:
-    from scripts import analysis
-
-    (analysis.compare if "target" in args else analysis.topics)(args)
-
-
 def _compare_options(compare: Parser) -> None:
     option = compare.add_argument
     option("target", metavar="TARGET", help="stars, useful, funny, cool, or a folder of texts")
@@ -123,7 +117,7 @@ def parser() -> Parser:
     root.add_argument("--version", action="version", version=version("goodfork"))
     subparsers = root.add_subparsers(title="commands", metavar="COMMAND")
 
-    def command(name: str, run: object, purpose: str, json: bool = False) -> Parser:
+    def command(name: str, run: str, purpose: str, json: bool = False) -> Parser:
         subparser = subparsers.add_parser(name, help=purpose, description=purpose)
         subparser.set_defaults(run=run)
         if json:
@@ -132,9 +126,9 @@ def parser() -> Parser:
             )
         return subparser
 
-    _import_options(command("import", commands.import_files, "read places and reviews"))
+    _import_options(command("import", "data.import_files", "read places and reviews"))
 
-    build = command("build", commands.build_index, "build the indexes and scores")
+    build = command("build", "data.build_index", "build the indexes and scores")
     build.add_argument("--full", action="store_true", help="fit the token table afresh too")
     build.add_argument("--encoder", help="a sentence-transformers model, by hub name or folder")
 
@@ -146,7 +140,7 @@ def parser() -> Parser:
     )
     build.add_argument("--spark", metavar="MASTER", help="build the regions on this Spark cluster")
 
-    tune = command("tune", commands.tune, "search for the best settings of the recommender")
+    tune = command("tune", "data.tune", "search for the best settings of the recommender")
     for name, values in (
         ("ranks", [32, 64, 128]),
         ("regularisations", [40, 80, 130, 200]),
@@ -158,25 +152,25 @@ def parser() -> Parser:
     tune.add_argument("--seed", type=up_to(2**31), default=1, help="for reviews without dates")
 
     for name, run, purpose in (
-        ("backup", commands.backup, "write diners' data to a new file"),
-        ("restore", commands.restore_backup, "bring diners' data back from a backup"),
+        ("backup", "data.backup", "write diners' data to a new file"),
+        ("restore", "data.restore_backup", "bring diners' data back from a backup"),
     ):
         command(name, run, purpose).add_argument("file", type=Path, metavar="FILE")
 
     _compare_options(
-        command("compare", _analysis, "cross-validate predictors of a label from text")
+        command("compare", "analysis.compare", "cross-validate predictors of a label from text")
     )
-    _topics_options(command("topics", _analysis, "find sub-topics that nobody listed"))
+    _topics_options(command("topics", "analysis.topics", "find sub-topics that nobody listed"))
 
-    reviews = command("reviews", moderation.reviews, "list the reviews that diners have shared")
+    reviews = command("reviews", "moderation.reviews", "list the reviews that diners have shared")
     reviews.add_argument("--hide", metavar="ID", help="at once")
     reviews.add_argument("--show", metavar="ID", help="again")
 
-    corrections = command("corrections", moderation.corrections, "list diners' corrections")
+    corrections = command("corrections", "moderation.corrections", "list diners' corrections")
     corrections.add_argument("--accept", metavar="ID", help="so that the next build applies it")
     corrections.add_argument("--reject", metavar="ID", help="however many diners agree")
 
-    telegram = command("telegram", commands.telegram, "serve Telegram")
+    telegram = command("telegram", "serving.telegram", "serve Telegram")
     audience = telegram.add_mutually_exclusive_group()
     audience.add_argument(
         "--allow",
@@ -197,27 +191,27 @@ def parser() -> Parser:
         "--no-send-limits", action="store_true", help="for load tests, never for Telegram itself"
     )
 
-    web = command("web", commands.web, "serve the pages and the HTTP API")
+    web = command("web", "serving.web", "serve the pages and the HTTP API")
     web.add_argument("--port", type=up_to(65535), default=8000, metavar="N")
     web.add_argument("--host", default="127.0.0.1", help="the address to listen on")
     web.add_argument("--public", action="store_true", help="serve everyone, with no access token")
 
-    command("doctor", commands.doctor, "check the token, database, model and index")
+    command("doctor", "doctor.doctor", "check the token, database, model and index")
 
-    chat = command("chat", commands.chat, "chat in the terminal", json=True)
+    chat = command("chat", "asking.chat", "chat in the terminal", json=True)
     chat.add_argument("--user", default="you", metavar="NAME", help="whose favourites to use")
 
-    ask = command("ask", commands.ask, "answer one question, with no memory", json=True)
+    ask = command("ask", "asking.ask", "answer one question, with no memory", json=True)
     ask.add_argument("--city", default="", help="where to look if the question does not say")
     ask.add_argument(
         "--limit", type=up_to(MOST_RESULTS), default=3, metavar="N", help="how many places"
     )
     ask.add_argument("question", nargs="+", metavar="QUESTION", help="or - for one a line")
 
-    analyze = command("analyze", commands.analyze, "say what one review says", json=True)
+    analyze = command("analyze", "asking.analyze", "say what one review says", json=True)
     analyze.add_argument("text", metavar="TEXT", help="or - for a JSON object a line")
 
-    recommend = command("recommend", commands.recommend, "recommend to a reviewer", json=True)
+    recommend = command("recommend", "asking.recommend", "recommend to a reviewer", json=True)
     recommend.add_argument(
         "--limit", type=up_to(MOST_RESULTS), default=10, metavar="N", help="how many places"
     )
@@ -238,7 +232,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
     if "question" in args:
         args.question = [word.encode(errors="replace").decode() for word in args.question]
     try:
-        args.run(args)
+        module, function = args.run.split(".")
+        getattr(import_module(f"scripts.commands.{module}"), function)(args)
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
     except BrokenPipeError:

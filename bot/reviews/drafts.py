@@ -78,7 +78,7 @@ def write(turn: Turn, place_id: int, text: str) -> Reply:
         harm = {diet: found for diet, found in before.diets.items() if found["incident"]}
         diets |= {diet: found | {"quote": _quote(text, "bad")} for diet, found in harm.items()}
         stars = stars if glance.grade or before.draft else before.stars
-    elif _tells_of_harm(diets) and not (glance.grade or glance.is_unhappy):
+    elif _tells_of_harm(diets) and not glance.grade and (stars or 0) > MOST_UNHAPPY_STARS:
         stars = None
     draft = DinerReview(
         **place,

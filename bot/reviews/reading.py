@@ -18,15 +18,19 @@ class Glance:
     # The two likeliest, each with its chance. Empty where the corpus had no stars to learn from.
     likeliest: list[tuple[int, float]]
     aspects: dict[str, str]
+    tells_of_a_reaction: bool
 
     @classmethod
     def at(cls, text: str, predictors: Predictors) -> "Glance":
+        from nlp.harm import tells_of_a_reaction
         from nlp.sentences import SplitTexts
 
+        split = SplitTexts.of([text])
         chances = predictors.stars([text])
         ranked = [] if chances is None else zip(STARS, chances[0].tolist(), strict=True)
         likeliest = sorted(ranked, key=lambda pair: -pair[1])[:2]
-        return cls(grade_in(text), likeliest, read_aspects(SplitTexts.of([text]).words).verdicts())
+        aspects = read_aspects(split.words).verdicts()
+        return cls(grade_in(text), likeliest, aspects, tells_of_a_reaction(split))
 
     @property
     def stars(self) -> int | None:
@@ -35,11 +39,11 @@ class Glance:
 
     @property
     def is_unhappy(self) -> bool:
-        return self.stars is not None and self.stars <= MOST_UNHAPPY_STARS
+        return self.tells_of_a_reaction or (self.stars or STARS[-1]) <= MOST_UNHAPPY_STARS
 
     @property
     def is_happy(self) -> bool:
-        return self.stars is not None and self.stars >= LEAST_HAPPY_STARS
+        return not self.is_unhappy and (self.stars or 0) >= LEAST_HAPPY_STARS
 
     def remark(self, has_support: bool) -> str:
         """For a draft typed outside the private chat, which alone can send it anywhere."""
@@ -50,7 +54,7 @@ class Glance:
                 else "The restaurant may put it right"
             )
             return f"Sorry that it went badly. {help_}."
-        return "Glad you liked it! Keep it with /review." * self.is_happy
+        return "Glad you liked it, and thanks for writing." * self.is_happy
 
     @property
     def stars_in_words(self) -> str:

@@ -18,7 +18,12 @@ from nlp.analysis import analyse, predicted
 from nlp.predictors.model import VOTES
 from nlp.question.request import Request as Needs
 
-router = APIRouter()
+
+class Problem(BaseModel):
+    error: str = Field(description="The cause")
+
+
+router = APIRouter(responses={"4XX": {"model": Problem, "description": "A bad request"}})
 Count = Annotated[int, Query(ge=1, le=MOST_RESULTS, description="How many places")]
 City = Annotated[str, Query(max_length=LONGEST_NAME, description="A city or a state")]
 # PostgreSQL refuses a NUL.
@@ -38,7 +43,9 @@ class _Review(BaseModel):
 
 async def _review(
     request: Request,
-    review: Annotated[str | None, Query(description="Or send it in a form, or in JSON")] = None,
+    review: Annotated[
+        str | None, Query(max_length=LONGEST_TEXT, description="Required, here or in the body")
+    ] = None,
 ) -> str:
     try:
         if review is not None:
@@ -52,6 +59,14 @@ async def _review(
 
 
 Review = Annotated[str, Depends(_review)]
+_REVIEW_BODY = {
+    "requestBody": {
+        "content": {
+            kind: {"schema": _Review.model_json_schema()}
+            for kind in ("application/json", "application/x-www-form-urlencoded")
+        }
+    }
+}
 
 
 @router.get("/api/search")
@@ -62,7 +77,7 @@ def search(
     n: Count = 3,
 ) -> Json:
     """Answer one question, as the command ask does."""
-    return reply_json(site.conversation.ask(q, n, city, pictures=False))
+    return reply_json(site.conversation.ask(q, n, city, on_a_page=True))
 
 
 @router.get("/api/restaurant/{id:path}")
@@ -80,7 +95,7 @@ def analyze(site: TheSite, review: Text) -> Json:
     return analyse(review.text, review.stars, site.guide.predictors)
 
 
-@router.post("/api/draft")
+@router.post("/api/draft", openapi_extra=_REVIEW_BODY)
 def draft(site: TheSite, review: Review) -> Json:
     """Quick enough to follow typing: likely stars, and each sentence's mood from -1 to 1."""
     glance = Glance.at(review, site.guide.predictors)
@@ -136,5 +151,6 @@ for _label in ("stars", *VOTES):
     router.post(
         f"/{_label}",
         name=_label,
+        openapi_extra=_REVIEW_BODY,
         description=f"The chance of {_what}, or null if the corpus could not teach that.",
     )(_predicting(_label))

@@ -18,7 +18,7 @@ from bot.top import best_by_diet
 from bot.web.api import City, Count
 from bot.web.charts import charts_of
 from bot.web.site import LONGEST_TEXT, MOST_RESULTS, TheSite
-from bot.wording.cards import card
+from bot.wording.cards import NO_DIET, card
 from bot.wording.phrases import CHECK_WITH_STAFF, sentence_case
 from bot.wording.places import aspect_lines, badge_lines
 from db.errors import UnknownError
@@ -79,7 +79,8 @@ def results(
     city: City = "",
     n: Count = PER_PAGE,
 ) -> HTMLResponse:
-    reply = site.conversation.ask(q, n, city, pictures=False)
+    # A page has no use for commands, most of which need buttons.
+    reply = site.conversation.ask(q.lstrip("/ "), n, city, on_a_page=True)
     is_lost = reply.request and not reply.request.cities and not reply.about
     return page(
         request,
@@ -89,6 +90,8 @@ def results(
         sections=_sections(reply.lines),
         cities=_covered(site.guide)[: 2 * PER_PAGE] if is_lost else [],
         shown=n,
+        # The city would lose to the one in the question, so its link leads to its own page.
+        names_a_place=is_lost and bool(site.guide.parser.parse(q).locations.missing),
         more=min(MOST_RESULTS, n + PER_PAGE) if reply.has_more and n < MOST_RESULTS else 0,
     )
 
@@ -115,7 +118,7 @@ def place_page(request: Request, site: TheSite, place_id: int) -> HTMLResponse:
     payload = f"{PLACE_PAYLOAD}{place_id}"
     if not (city := site.guide.city_of(place_id)):
         raise UnknownError(GONE)
-    reply = site.conversation.ask(f"/start {payload}", pictures=False)
+    reply = site.conversation.ask(f"/start {payload}", on_a_page=True)
     pick = reply.about[0]
     # The page draws these as bars.
     drawn = [*badge_lines(pick), *aspect_lines(pick, ASPECTS)]
@@ -135,7 +138,13 @@ def like_page(request: Request, site: TheSite, place_id: int) -> HTMLResponse:
     if not site.guide.city_of(place_id):
         raise UnknownError(GONE)
     reply = site.conversation.ask(f"/start {LIKE_PAYLOAD}{place_id}", PER_PAGE)
-    return page(request, "results", q="", city="", sections=_sections(reply.lines))
+    return page(
+        request,
+        "results",
+        q="",
+        city="",
+        sections=_sections([reply.lines[0], NO_DIET, *reply.lines[1:]]),
+    )
 
 
 @router.get("/analytics")

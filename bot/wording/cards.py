@@ -10,6 +10,7 @@ from nlp.aspects import ASPECTS
 from nlp.question.sheet import PHRASES
 
 WARNINGS_ON_A_CARD = 2
+NO_DIET = Line("Not checked for any diet. Open a place to see its reports.", Style.WARNING)
 # An unknown price or rating is said in any case.
 _MAY_BE_UNKNOWN = {"when": "hours"} | {name: f["label"] for name, f in PHRASES["features"].items()}
 
@@ -36,7 +37,7 @@ def card(pick: Pick, number: int | None = None, every_warning: bool = False) -> 
 def quote_lines(pick: Pick) -> Iterator[Line]:
     on_diets = {evidence.quote for evidence in pick.evidence + pick.related} - {None}
     for quote in pick.quotes:
-        if on_diets and quote not in on_diets and not quote.by_diner:
+        if pick.evidence and quote not in on_diets and not quote.by_diner:
             # Praise of the tacos must not pass for praise of the vegan tacos.
             yield Line("Not about your diet:")
         yield from attributed(quote)
@@ -96,7 +97,11 @@ def warning_lines(pick: Pick, most: int | None = None) -> Iterator[Line]:
     count = len(pick.warnings)
     if count:
         who = "One review reports" if count == 1 else f"{count} reviews report"
-        yield Line(f"⚠ {who} a reaction or a wrong ingredient:", Style.WARNING)
+        harmed = listed(
+            need_label(e.need) for e in pick.evidence if e.incidents + e.diners_incidents
+        )
+        which = f" ({harmed})" if len(pick.evidence) > 1 else ""
+        yield Line(f"⚠ {who} a reaction or a wrong ingredient{which}:", Style.WARNING)
         yield from (line for quote in pick.warnings[:most] for line in attributed(quote))
     if most and count > most:
         yield Line(f"Details has the other {count - most}.")

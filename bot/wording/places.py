@@ -88,7 +88,9 @@ def comparison(picks: Sequence[Pick]) -> Iterator[Line]:
     letters = "ABC"[: len(picks)]
     for letter, pick in zip(letters, picks, strict=True):
         closed = " (closed for good)" if pick.place.is_open is False else ""
-        yield Line(f"{letter}: {pick.place.name}, {pick.city}{closed}", Style.HEADING)
+        yield Line(
+            f"{letter}: {pick.place.name}, {pick.city}{closed}", Style.HEADING, pick.place.id
+        )
     rows = [
         ["", *letters],
         ["Stars", *(f"{pick.stars:.1f}" if pick.stars else UNKNOWN for pick in picks)],

@@ -61,6 +61,12 @@ def test_an_imported_review_without_stars_takes_its_grade(home_of):
     assert Conversation(Guides(home.imported), home.diners).ask("tacos").picks[0].stars == 4
 
 
+def test_a_stray_grade_or_two_gives_a_place_no_stars(home_of):
+    texts = ["Good tacos, 8/10.", *(f"Good tacos, visit {n}." for n in range(9))]
+    home = home_of([place("Wordy", *({"text": text, "stars": None} for text in texts))])
+    assert Conversation(Guides(home.imported), home.diners).ask("tacos").picks[0].stars is None
+
+
 def test_others_see_a_shared_review_after_a_build_and_one_confirms_nothing(diner, rebuild):
     def cantina():
         return next(p for p in diner("eve").say("vegan mexican").picks if p.place.name == "Cantina")

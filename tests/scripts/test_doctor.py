@@ -1,6 +1,6 @@
 import pytest
 
-from scripts.doctor import checks
+from scripts.commands.doctor import checks
 from tests.bot.bot_api import TOKEN, BotApi
 from tests.corpora import place
 

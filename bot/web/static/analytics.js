@@ -67,9 +67,9 @@ draw(document.getElementById("graph"), (width) => ({
     force: {
       initLayout: "circular",
       layoutAnimation: false,
-      repulsion: width > PHONE ? 190 : 90,
+      repulsion: width > PHONE ? 190 : 150,
       edgeLength: width > PHONE ? 45 : 30,
-      gravity: width > PHONE ? 0.22 : 0.4,
+      gravity: width > PHONE ? 0.22 : 0.35,
     },
     symbolSize: 12,
     label: { show: true, position: "bottom", color: colour("ink"), fontSize: 11, width: width > PHONE ? 110 : 70, overflow: "truncate" },

@@ -39,7 +39,7 @@ async function read() {
     if (error.name === "AbortError") return;
   }
   for (const id of ["stars", "aspects", "remark"]) document.getElementById(id).textContent = found[id] ?? "";
-  if (help) help.hidden = !found.remark;
+  if (help) help.hidden = !found.unhappy;
   sentences = found.sentences;
   moods.ariaLabel = `Each sentence's mood, from -1 to 1: ${sentences.map(({ mood }) => mood).join(", ")}`;
   if (redraw) redraw();

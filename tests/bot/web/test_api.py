@@ -6,8 +6,11 @@ from pathlib import Path
 import pytest
 
 from bot.as_json import reply_json
+from bot.conversation import Conversation
 from bot.web.guard import LARGEST_BODY
+from index.guide import Guides
 from tests.bot.serving import SUSHI
+from tests.corpora import place
 
 TOKEN = "a-long-enough-token"
 
@@ -35,7 +38,7 @@ def test_no_diners_data_is_reachable(web, chat):
     chat.say("/save Velvet Mackerel to hush")
     for path in ("/list", "/recommend"):
         assert web.get(path, params={"user": chat.diner.id}).status_code == 404
-    for text in ("/favourites", "/export", "/lists", "/review", "/start list_s0"):
+    for text in ("/favourites", "/export", "/forget", "/lists", "/review", "/start list_s0"):
         assert "no memory" in web.get("/api/search", params={"q": text}).json()["message"]
 
 
@@ -101,3 +104,25 @@ def test_schemathesis_finds_no_server_error(odd_web):
     ]
     done = subprocess.run([*line, *options], capture_output=True, text=True)
     assert done.returncode == 0, done.stdout
+
+
+def test_a_reaction_is_never_met_with_gladness(odd_web):
+    review = {"review": "The soup was superb and perfect, but my son had an allergic reaction."}
+    found = odd_web.post("/api/draft", data=review).json()
+    assert (found["unhappy"], "Sorry" in found["remark"]) == (True, True)
+
+
+def test_a_state_whose_code_is_a_word_can_be_searched(serve, home_of):
+    home = home_of([place("Hoosier", "Wonderful vegan tacos.", state="IN")])
+    web = serve(Conversation(Guides(home.imported), home.diners))
+    assert web.get("/api/search?q=vegan&city=IN").json()["results"][0]["name"] == "Hoosier"
+
+
+def test_pages_hold_up_without_text_stars_state_or_coordinates(serve, home_of):
+    bare = {"state": "", "latitude": None, "longitude": None}
+    home = home_of([place("Rated", {"text": ""}, **bare), place("Silent", **bare)])
+    web = serve(Conversation(Guides(home.imported), home.diners))
+    found = Guides(home.imported).current().place_id_of("silent")
+    for path in ("/", "/city/Phoenix", "/search?q=mexican", f"/place/{found}", f"/like/{found}"):
+        assert web.get(path).status_code == 200
+    assert "Too few reviewers" in web.get("/analytics").text

@@ -64,6 +64,9 @@ def test_a_question_without_a_city_is_offered_some_and_then_more(visit, web):
     page.get_by_role("link", name="Phoenix, AZ").click()
     page.get_by_role("link", name="More", exact=True).click()
     expect(page.locator(".card")).to_have_count(12)
+    page.goto("/search?q=dinner in Boston")
+    page.get_by_role("link", name="Phoenix, AZ").click()
+    expect(page.locator("h1")).to_have_text("The best in Phoenix, AZ")
 
 
 def test_state_and_city_pages_list_the_best_for_each_diet(visit, web):

@@ -1,6 +1,7 @@
 """Check each thing that the bot needs, and say what is wrong with it."""
 
 import asyncio
+from argparse import Namespace
 from collections.abc import Iterator
 from functools import cache
 
@@ -15,6 +16,15 @@ from nlp.analysis import analyse
 from scripts.settings import open_home, setting
 
 SAMPLE = "Their vegan menu is wonderful."
+
+
+def doctor(_args: Namespace) -> None:
+    failed = []
+    for name, is_well, finding in checks():
+        print(f"{'ok  ' if is_well else 'FAIL'} {name}: {finding}", flush=True)
+        failed += [] if is_well else [name]
+    if failed:
+        raise DataError(f"These checks failed: {', '.join(failed)}.")
 
 
 def checks() -> Iterator[tuple[str, bool, str]]:
