@@ -1,5 +1,6 @@
 """Diners' own data, which no build can bring back. Every row names its diner."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from sqlalchemy import JSON, BigInteger
@@ -75,6 +76,10 @@ class DinerReview(OnPlace, table=True):
     # Whether the diner has had it sent to the support chat.
     passed_on: bool = False
     written_at: float
+
+
+def tells_of_harm(diets: Mapping[str, Mapping[str, Any]]) -> bool:
+    return any(found["incident"] for found in diets.values())
 
 
 class OnQuote(SQLModel):

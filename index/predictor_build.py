@@ -15,18 +15,23 @@ MOST_WITH_STARS, MOST_WITH_VOTES = 300_000, 60_000
 FEWEST_REVIEWS, FEWEST_OF_TWO_GRADES = 200, 10
 
 
-def star_grades(stars: list[float]) -> Integers:
-    """From 0 to 4. Half a star rounds up."""
-    grades: Integers = np.clip((np.array(stars) + 0.5).astype(int) - 1, 0, len(STARS) - 1)
-    return grades
+def graded_texts(catalogue: Catalogue, most: int) -> tuple[list[str], Integers]:
+    """Grades run from 0 to 4. Half a star rounds up."""
+    texts, labels = catalogue.labelled(["stars"], most)
+    stars = np.array([stars for (stars,) in labels])
+    return texts, np.clip((stars + 0.5).astype(int) - 1, 0, len(STARS) - 1)
+
+
+def voted_texts(catalogue: Catalogue, most: int) -> tuple[list[str], Integers]:
+    """A column for each kind of vote."""
+    texts, labels = catalogue.labelled(VOTES, most)
+    return texts, np.nan_to_num(np.array(labels, float)).astype(int).reshape(-1, len(VOTES))
 
 
 def fit_predictors(catalogue: Catalogue, enough_votes: int, embedding: Path, folder: Path) -> None:
-    texts, labels = catalogue.labelled(["stars"], MOST_WITH_STARS)
-    grades = star_grades([stars for (stars,) in labels])
+    texts, grades = graded_texts(catalogue, MOST_WITH_STARS)
     if len(texts) >= FEWEST_REVIEWS and (np.bincount(grades) >= FEWEST_OF_TWO_GRADES).sum() >= 2:
         fit_grades(texts, grades, len(STARS)).save(folder / STARS_FILE)
-    texts, labels = catalogue.labelled(VOTES, MOST_WITH_VOTES)
-    votes = np.nan_to_num(np.array(labels, float)).astype(int)
+    texts, votes = voted_texts(catalogue, MOST_WITH_VOTES)
     if len(texts) >= FEWEST_REVIEWS and (votes >= enough_votes).any():
         fit_votes(texts, votes, enough_votes, TokenTable.load(embedding)).save(folder / VOTES_FILE)

@@ -19,7 +19,7 @@ def listing(
     title: str,
     rows: Sequence[Stored],
     offset: int,
-    paging: Sequence[object],
+    paging: tuple[Verb, *tuple[object, ...]],
     verbs: Sequence[Verb],
     remark: Callable[[Stored], str] = lambda _row: "",
 ) -> Reply:
@@ -40,7 +40,7 @@ def listing(
             ]
         )
     pages = {
-        label: Button(label, ":".join(map(str, (*paging, to))))
+        label: Button.to(label, *paging, to)
         for label, to in (("Back", offset - PER_PAGE), ("More", offset + PER_PAGE))
         if 0 <= to < len(rows)
     }

@@ -2,7 +2,7 @@
 
 import secrets
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from operator import itemgetter
 from textwrap import shorten
@@ -13,7 +13,7 @@ from bot.reply import Button, CannotProceedError, Line, Reply, Style, Verb, in_r
 from bot.reviews.reading import LEAST_HAPPY_STARS, MOST_UNHAPPY_STARS, Glance, diets_in, moods_of
 from bot.turn import Turn
 from bot.wording.phrases import sentence_case
-from db.diner_tables import DinerReview
+from db.diner_tables import DinerReview, tells_of_harm
 from nlp.aspects import ASPECTS
 from nlp.diets import ALLERGY, DIETS, allergens_stated
 from nlp.predictors.model import STARS
@@ -78,7 +78,7 @@ def write(turn: Turn, place_id: int, text: str) -> Reply:
         harm = {diet: found for diet, found in before.diets.items() if found["incident"]}
         diets |= {diet: found | {"quote": _quote(text, "bad")} for diet, found in harm.items()}
         stars = stars if glance.grade or before.draft else before.stars
-    elif _tells_of_harm(diets) and not glance.grade and (stars or 0) > MOST_UNHAPPY_STARS:
+    elif tells_of_harm(diets) and not glance.grade and (stars or 0) > MOST_UNHAPPY_STARS:
         stars = None
     draft = DinerReview(
         **place,
@@ -158,7 +158,7 @@ def _draft_view(turn: Turn, draft: DinerReview) -> Reply:
         *in_rows(changes),
     ]
     is_unhappy = glance.is_unhappy or (draft.stars or STARS[-1]) <= MOST_UNHAPPY_STARS
-    is_unhappy = is_unhappy or _tells_of_harm(draft.diets)
+    is_unhappy = is_unhappy or tells_of_harm(draft.diets)
     if is_unhappy and turn.support_chat and not draft.passed_on:
         lines.append(Line(OFFER_OF_HELP))
         buttons.append([to("Pass it to a person", Verb.PASS_ON, draft.id)])
@@ -172,10 +172,6 @@ def _draft_view(turn: Turn, draft: DinerReview) -> Reply:
     )
     buttons.append([to("Rewrite", Verb.WRITE), to("Discard", Verb.DISCARD, draft.id)])
     return Reply(lines, buttons)
-
-
-def _tells_of_harm(diets: Mapping[str, Mapping[str, object]]) -> bool:
-    return any(found["incident"] for found in diets.values())
 
 
 def _quote(text: str, value: str) -> str:

@@ -3,6 +3,7 @@
 import tempfile
 import time
 from collections import defaultdict
+from collections.abc import Mapping
 from itertools import product
 from pathlib import Path
 from statistics import median, quantiles
@@ -34,10 +35,17 @@ def script(food: str, diet: str, mood: str, city: str) -> dict[str, str]:
     }
 
 
+def print_times(heading: str, milliseconds: Mapping[str, list[float]]) -> None:
+    print(f"| {heading} | Median ms | p95 ms |\n|---|---|---|")
+    for name, times in milliseconds.items():
+        p95 = quantiles(times, n=20, method="inclusive")[-1]
+        print(f"| {name} | {median(times):.0f} | {p95:.0f} |")
+
+
 def main() -> None:
     guides = Guides(corpus_to_serve(open_home()))
     city = guides.current().covered_cities()[0][0].key
-    milliseconds = defaultdict(list)
+    milliseconds: dict[str, list[float]] = defaultdict(list)
     with tempfile.TemporaryDirectory() as folder:
         # The benchmark's diners stay out of the real database.
         conversation = Conversation(guides, Home(Path(folder)).diners)
@@ -51,10 +59,7 @@ def main() -> None:
                 began = time.perf_counter()
                 inline_cards(conversation, Diner.alone(str(number)), draft)
                 milliseconds["prediction for a draft"].append(1000 * (time.perf_counter() - began))
-    print("| Turn | Median ms | p95 ms |\n|---|---|---|")
-    for kind, times in milliseconds.items():
-        p95 = quantiles(times, n=20, method="inclusive")[-1]
-        print(f"| {kind} | {median(times):.0f} | {p95:.0f} |")
+    print_times("Turn", milliseconds)
 
 
 if __name__ == "__main__":

@@ -5,12 +5,11 @@ import re
 import time
 from collections import defaultdict
 from itertools import cycle, product
-from statistics import median, quantiles
 from urllib.parse import unquote
 
 import httpx
 
-from scripts.benchmark.turns import DIETS, FOODS, MOODS
+from scripts.benchmark.turns import DIETS, FOODS, MOODS, print_times
 
 PADDING = "The room was warm, and the staff were kind to us all evening. " * 8
 
@@ -18,7 +17,7 @@ PADDING = "The room was warm, and the staff were kind to us all evening. " * 8
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("url", nargs="?", default="http://127.0.0.1:8000")
-    milliseconds = defaultdict(list)
+    milliseconds: dict[str, list[float]] = defaultdict(list)
     with httpx.Client(base_url=parser.parse_args().url, trust_env=False) as client:
 
         def timed(name: str, path: str = "", **parameters: str) -> httpx.Response:
@@ -58,10 +57,7 @@ def main() -> None:
             timed("POST /api/analyze", text=review)
             for path in ("/api/draft", "/stars", "/useful", "/funny", "/cool"):
                 timed(f"POST {path}", review=review)
-    print("| Request | Median ms | p95 ms |\n|---|---|---|")
-    for name, times in milliseconds.items():
-        p95 = quantiles(times, n=20, method="inclusive")[-1]
-        print(f"| {name} | {median(times):.0f} | {p95:.0f} |")
+    print_times("Request", milliseconds)
 
 
 if __name__ == "__main__":

@@ -14,7 +14,7 @@ from db.errors import DataError
 from db.importing.files import UNREADABLE, files_in, members_of
 from index.guide import Guides
 from index.home import Corpus
-from index.predictor_build import star_grades
+from index.predictor_build import graded_texts, voted_texts
 from nlp.analyst import compare as comparing
 from nlp.analyst.examples import Examples
 from nlp.analyst.pipelines import tagger
@@ -86,11 +86,9 @@ def _chosen(names: list[str], wanted: list[str]) -> list[str]:
 
 def _examples(corpus: Corpus, target: str, enough: int) -> Examples:
     if target == "stars":
-        texts, labels = corpus.catalogue.labelled(["stars"], MOST_EXAMPLES)
-        return Examples(texts, star_grades([stars for (stars,) in labels]), [*map(str, STARS)])
+        return Examples(*graded_texts(corpus.catalogue, MOST_EXAMPLES), [*map(str, STARS)])
     if target in VOTES:
-        texts, labels = corpus.catalogue.labelled(VOTES, MOST_EXAMPLES)
-        votes = np.nan_to_num(np.array(labels, float)).astype(int).reshape(-1, len(VOTES))
+        texts, votes = voted_texts(corpus.catalogue, MOST_EXAMPLES)
         kind, classes = VOTES.index(target), ["fewer", f"{enough} or more"]
         return Examples(texts, (votes[:, kind] >= enough).astype(int), classes, votes, kind, enough)
     labelled = []

@@ -3,6 +3,7 @@
 from argparse import Namespace
 
 from bot.terminal import harmless
+from db.diner_tables import tells_of_harm
 from db.errors import DataError
 from db.scores import ReviewDiet
 from index.guide import Guides
@@ -17,7 +18,7 @@ def reviews(args: Namespace) -> None:
         if review_id and not store.hide(review_id.removeprefix("goodfork-"), is_hidden):
             raise DataError(f"No diner's review has the id {review_id}.")
     for review in store.offered():
-        harm = ", reports harm" * any(found["incident"] for found in review.diets.values())
+        harm = ", reports harm" * tells_of_harm(review.diets)
         state = "hidden" if review.hidden else "shown"
         print(
             harmless(f"{review.id}  {state}  {review.name}, {review.city}: {review.stars}★{harm}")
