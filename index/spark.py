@@ -4,6 +4,8 @@ import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 from py4j.protocol import Py4JError
@@ -19,8 +21,8 @@ from index.taste import POPULAR_PLACE, Tuning
 from nlp.words import Floats
 
 REGULARISATION_SHARE = 0.6
-# Each iteration lengthens Spark's plan, and a long one overflows the stack.
-MOST_ITERATIONS = 15
+# Each iteration lengthens Spark's plan, which overflows the stack unless a checkpoint cuts it.
+ITERATIONS_PER_CHECKPOINT = 3
 
 
 class Spark:
@@ -50,7 +52,8 @@ class Spark:
         usual_count = likes.nnz / np.sqrt(np.prod(likes.shape))
         als = ALS(
             rank=tuning.rank,
-            maxIter=min(tuning.iterations, MOST_ITERATIONS),
+            maxIter=tuning.iterations,
+            checkpointInterval=ITERATIONS_PER_CHECKPOINT,
             regParam=REGULARISATION_SHARE * tuning.regularisation / usual_count,
             numUserBlocks=context.defaultParallelism,
             numItemBlocks=context.defaultParallelism,
@@ -73,14 +76,19 @@ def _dense(factors: DataFrame, count: int, rank: int) -> Floats:
 
 
 @contextmanager
-def spark_workers(master: str) -> Iterator[Spark]:
+def spark_workers(master: str, shared_folder: Path) -> Iterator[Spark]:
+    """Every executor must reach `shared_folder` by the same path."""
     os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
     # Spark's own pages would be open to anyone on the network.
     builder = (
         SparkSession.builder.master(master).appName("goodfork").config("spark.ui.enabled", False)
     )
     try:
-        with builder.config("spark.ui.showConsoleProgress", False).getOrCreate() as session:
+        with (
+            TemporaryDirectory(prefix="checkpoints-", dir=shared_folder) as checkpoints,
+            builder.config("spark.ui.showConsoleProgress", False).getOrCreate() as session,
+        ):
+            session.sparkContext.setCheckpointDir(f"file:{Path(checkpoints).resolve()}")
             session.sparkContext.setLogLevel("ERROR")
             yield Spark(session)
     except (Py4JError, PySparkException) as error:

@@ -4,6 +4,7 @@ import sys
 from argparse import Namespace
 from contextlib import AbstractContextManager, nullcontext
 from importlib.util import find_spec
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from db.backup import back_up, restore
@@ -42,9 +43,10 @@ def import_files(args: Namespace) -> None:
 def build_index(args: Namespace) -> None:
     from index.build import build
 
-    with _workers(args.spark) as workers:
+    home = open_home()
+    with _workers(args.spark, home.folder) as workers:
         manifest, read = build(
-            open_home().imported, args.encoder, args.full, workers=workers, enough_votes=args.votes
+            home.imported, args.encoder, args.full, workers=workers, enough_votes=args.votes
         )
     places = sum(city.places for city in manifest.cities)
     print(
@@ -54,14 +56,14 @@ def build_index(args: Namespace) -> None:
     )
 
 
-def _workers(spark_master: str | None) -> "AbstractContextManager[Workers | None]":
+def _workers(spark_master: str | None, home: Path) -> "AbstractContextManager[Workers | None]":
     if not spark_master:
         return nullcontext()
     if not find_spec("pyspark"):
         raise DataError("--spark needs the spark extra: pip install '.[spark]'")
     from index.spark import spark_workers
 
-    return spark_workers(spark_master)
+    return spark_workers(spark_master, home)
 
 
 def tune(args: Namespace) -> None:

@@ -52,12 +52,14 @@ def precision(home):
     )
 
 
-def test_spark_gives_the_same_scores_and_recommends_as_well(home_of, quick_build):
+def test_spark_gives_the_same_scores_and_recommends_as_well(home_of, quick_build, monkeypatch):
     from index.spark import spark_workers
 
     home = home_of([*town("Phoenix"), *town("Boston"), *town("Sedona")])
     local = scores(home), precision(home)
-    with spark_workers("local[2]") as spark:
+    # With half the usual stack, a plan that grows with each iteration overflows every time.
+    monkeypatch.setenv("SPARK_SUBMIT_OPTS", "-Xss512k")
+    with spark_workers("local[2]", home.folder) as spark:
         assert quick_build(home.imported, full=True, workers=spark)[1] == 3
     assert all(local[0].values()) and scores(home) == local[0]
     assert precision(home) >= 0.95 * local[1] > 0.9
