@@ -23,7 +23,11 @@ class OnnxModel:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = threads
         self._session = onnxruntime.InferenceSession(
-            folder / file, options, providers=["CPUExecutionProvider"]
+            folder / file,
+            options,
+            providers=["CPUExecutionProvider"],
+            # On a CPU the fused step takes three times as long as the two that it replaces.
+            disabled_optimizers=["SkipLayerNormFusion"],
         )
 
     def __call__(self, inputs: Sequence[str] | Sequence[tuple[str, str]]) -> Floats:

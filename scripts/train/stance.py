@@ -19,6 +19,7 @@ from nlp.export import LONGEST_INPUT, export
 from nlp.onnx_model import FLOAT
 from nlp.sentences import sentence_spans
 from nlp.stance import OUTCOMES, STANCE_MODEL
+from scripts.train import plain_deberta
 from scripts.train.texts import diet_passages, own_aspect_texts
 
 BASE = "cross-encoder/nli-deberta-v3-xsmall"
@@ -79,9 +80,8 @@ def load_base(name: str) -> tuple[Any, Tokenizer]:
     model: Any = encoder.model
     tokenizer = encoder.tokenizer.backend_tokenizer
     tokenizer.no_padding()
-    if model.config.model_type == "deberta-v2":
-        texts = [f"{text} {claim}" for text, claim, _ in examples(random.Random(0))]
-        model, tokenizer = shrink_deberta(model, tokenizer, texts)
+    texts = [f"{text} {claim}" for text, claim, _ in examples(random.Random(0))]
+    model, tokenizer = shrink_deberta(model, tokenizer, texts)
     head = torch.nn.Linear(model.classifier.in_features, len(OUTCOMES))
     if "entailment" in model.config.label2id:
         rows = [model.config.label2id[STARTS_AS[outcome]] for outcome in OUTCOMES]
@@ -138,7 +138,7 @@ def fine_tune(model: Any, tokenizer: Tokenizer, epochs: int, rate: float, seed: 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--base", default=BASE, help="a hub name or folder")
+    parser.add_argument("--base", default=BASE, help="a DeBERTa-v3's hub name or folder")
     parser.add_argument("--epochs", type=int, default=3)
     parser.add_argument("--rate", type=float, default=7e-5)
     parser.add_argument("--seed", type=int, default=0)
@@ -148,7 +148,7 @@ def main() -> None:
     torch.manual_seed(args.seed)
     model, tokenizer = load_base(args.base)
     fine_tune(model, tokenizer, args.epochs, args.rate, args.seed)
-    export(model, lambda tokens: model(input_ids=tokens).logits.softmax(-1), tokenizer, args.out)
+    export(model, lambda tokens: plain_deberta.logits(model, tokens).softmax(-1), tokenizer, args.out)
     if not args.keep_float:
         (args.out / FLOAT).unlink()
     print(f"Wrote {args.out}", file=sys.stderr)
