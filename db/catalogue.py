@@ -82,6 +82,9 @@ class ReviewText(NamedTuple):
     reviewer: str | None
     stars: float | None
     date: dt.date | None
+    useful: int | None
+    funny: int | None
+    cool: int | None
     text: str
 
 
@@ -176,15 +179,6 @@ class Catalogue:
                 .order_by(col(Review.id))
             ).all()
         return [row[0] for row in rows], [tuple(row[1:]) for row in rows]
-
-    def measurements(self) -> Iterator[Sequence[Sequence[Any]]]:
-        """In batches: each review's place, reviewer, stars, length, and votes of each kind."""
-        first, last = ("place_id", "reviewer", "stars"), ("useful", "funny", "cool")
-        columns = [getattr(Review, name) for name in first + last]
-        columns.insert(len(first), func.length(Review.text))
-        query = select_columns(*columns).where(~col(Review.withdrawn))
-        with self._database.connection() as connection:
-            yield from connection.execute(query.execution_options(yield_per=20_000)).partitions()
 
     def quoted(self, review_ids: Collection[int]) -> dict[int, QuotedReview]:
         with self._database.connection() as connection:

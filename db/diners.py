@@ -37,6 +37,11 @@ Own = TypeVar("Own", bound=OfDiner)
 # Nearly every turn runs these, and building a statement takes longer than running it.
 _DINER: BindParameter[str] = bindparam("diner")
 _STATE = select(Thread.state).where(Thread.diner == _DINER, Thread.chat == bindparam("chat"))
+_LOCATION = select(Location.latitude, Location.longitude).where(
+    Location.diner == _DINER,
+    Location.chat == bindparam("chat"),
+    col(Location.shared_at) > bindparam("since"),
+)
 _OLD_SEARCHES = (
     select(PastSearch.token)
     .where(PastSearch.diner == _DINER)
@@ -75,13 +80,9 @@ class Account:
             return connection.scalar(_STATE, {"diner": self.diner, "chat": chat})
 
     def location(self, chat: str) -> tuple[float, float] | None:
-        query = select(Location.latitude, Location.longitude).where(
-            Location.diner == self.diner,
-            Location.chat == chat,
-            Location.shared_at > time.time() - LOCATION_SECONDS,
-        )
+        wanted = {"diner": self.diner, "chat": chat, "since": time.time() - LOCATION_SECONDS}
         with self._database.connection() as connection:
-            row = connection.execute(query).first()
+            row = connection.execute(_LOCATION, wanted).first()
         return None if row is None else (row.latitude, row.longitude)
 
     def keep_search(self, chat: str, request: str) -> str:

@@ -1,13 +1,9 @@
 """Build a generation, and publish it whole or not at all."""
 
-import math
-import os
-import secrets
 import shutil
 import time
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 
@@ -15,15 +11,15 @@ import numpy as np
 from filelock import FileLock, Timeout
 from tqdm import tqdm
 
-from db.catalogue import Place, Review, ReviewText, fingerprint
+from db.catalogue import Place, ReviewText, fingerprint
 from db.errors import DataError
 from db.scores import PLACE_TABLES, Derived, ReviewerTaste
-from index.embedding import make_embedding
+from index.folders import flush, new_folder, remove_unpublished
 from index.gazetteer import Gazetteer
 from index.graded import graded_reviews
 from index.home import Corpus
-from index.manifest import Manifest, PredictorFiles, RegionFiles, checksum, taste_file
-from index.predictor_build import fit_predictors
+from index.manifest import Manifest, RegionFiles, checksum, taste_file
+from index.model_build import models_for
 from index.ratings import Ratings
 from index.reading import Models
 from index.region_build import Gathered, RegionJob
@@ -32,9 +28,8 @@ from index.taste import Tuning
 from index.taste_training import train_taste
 from index.vocabulary import vocabulary_of
 from index.workers import ThisMachine, Workers
-from nlp.resources import DATA, DEFAULT_ENCODER, WEIGHTS
+from nlp.resources import DATA, WEIGHTS
 
-CHANGE_WORTH_A_REFIT = 0.1
 Members = Sequence[tuple[Place, str]]
 
 
@@ -48,48 +43,46 @@ def build(
 ) -> tuple[Manifest, int]:
     """What was published, and how many of its regions had to be read.
 
-    `full` fits the token table afresh, as does a change of encoder, and so reads them all.
+    `full` keeps nothing of the last build.
     """
     corpus.folder.mkdir(parents=True, exist_ok=True)
     try:
         with FileLock(corpus.folder / "build.lock", timeout=0):
             try:
                 # What a killed build left may be what fills the disk.
-                _remove_unpublished(corpus)
-                return _Build(corpus, workers or ThisMachine(), quiet).run(
-                    encoder, full, enough_votes
+                remove_unpublished(corpus)
+                return _Build(corpus, workers or ThisMachine(), full, quiet).run(
+                    encoder, enough_votes
                 )
             finally:
-                _remove_unpublished(corpus)
+                remove_unpublished(corpus)
     except Timeout:
         raise DataError(f"Another build is running in {corpus.folder}.") from None
 
 
 class _Build:
-    def __init__(self, corpus: Corpus, workers: Workers, quiet: bool) -> None:
-        self._corpus, self._workers, self._quiet = corpus, workers, quiet
+    def __init__(self, corpus: Corpus, workers: Workers, full: bool, quiet: bool) -> None:
+        self._corpus, self._workers, self._full, self._quiet = corpus, workers, full, quiet
         self._last, self._tuning = _last_manifest(corpus), Tuning.load(corpus.folder)
         self._trained_with = f"{workers.name}: {self._tuning}"
         self._number = corpus.scores.next_number()
-        self._folder = _new_folder(corpus, "generation")
+        self._folder = new_folder(corpus, "generation")
 
-    def run(
-        self, encoder: str | None, full: bool, enough_votes: int | None
-    ) -> tuple[Manifest, int]:
+    def run(self, encoder: str | None, enough_votes: int | None) -> tuple[Manifest, int]:
         corpus, began_at, places = self._corpus, time.time(), self._corpus.catalogue.places()
         if not places:
             raise DataError("There is nothing to build. Run `goodfork import PATH` first.")
-        encoder = encoder or (self._last.encoder if self._last else DEFAULT_ENCODER)
-        embedding, gazetteer = self._embedding(encoder, full), Gazetteer()
+        fitted = models_for(corpus, self._last, encoder, enough_votes, self._full, self._quiet)
+        models = Models(corpus.folder / fitted.embedding, corpus.folder / fitted.predictors)
+        gazetteer = Gazetteer()
         cities = group_places(places, gazetteer)
-        predictors = self._predictors(embedding, enough_votes)
-        models = Models(embedding, corpus.folder / predictors.folder)
         regions, read = self._regions(members_by_region(cities), models)
-        gathered = Gathered.from_regions(corpus.folder / files.folder for files in regions.values())
-        vocabulary_of(cities, gathered, gazetteer, embedding).save(self._folder)
+        region_folders = [corpus.folder / files.folder for files in regions.values()]
+        gathered = Gathered.from_regions(region_folders)
+        vocabulary_of(cities, gathered, gazetteer, models.embedding).save(self._folder)
+        folders = [models.embedding, models.predictors, *region_folders]
         manifest = Manifest(
-            encoder=encoder,
-            embedding=embedding.name,
+            models=fitted,
             cities=tuple(cities),
             reviews=gathered.reviews,
             sentences=gathered.sentences,
@@ -97,49 +90,13 @@ class _Build:
             sources=tuple(sorted({place.source for place in places})),
             regions=regions,
             trained_with=self._trained_with,
-            predictors=predictors,
             began_at=began_at,
-            checksums={
-                path.name: checksum(path)
-                for path in (embedding, models.predictors, *self._folder.glob("taste-*"))
-            },
+            checksums=self._checksums(folders),
         )
         manifest.save(self._folder)
-        _flush([self._folder, *(corpus.folder / name for name in manifest.folders)])
+        flush([self._folder, *folders])
         corpus.scores.publish(self._number, self._folder.name)
         return manifest, read
-
-    def _embedding(self, encoder: str, full: bool) -> Path:
-        if (
-            self._last
-            and self._last.encoder == encoder
-            and not full
-            and self._is_intact(self._last.embedding)
-        ):
-            return self._corpus.folder / self._last.embedding
-        folder = _new_folder(self._corpus, "embedding")
-        track = partial(tqdm, desc="Distilling the encoder", unit="step", disable=self._quiet)
-        make_embedding(self._corpus.catalogue, encoder, folder, track)
-        return folder
-
-    def _predictors(self, embedding: Path, enough_votes: int | None) -> PredictorFiles:
-        last, catalogue = (
-            self._last.predictors if self._last else PredictorFiles(),
-            self._corpus.catalogue,
-        )
-        enough_votes, reviews = enough_votes or last.enough_votes, catalogue.count(Review)
-        is_current = (
-            self._last
-            and self._last.embedding == embedding.name
-            and last.enough_votes == enough_votes
-        )
-        is_alike = math.isclose(reviews, last.reviews, rel_tol=CHANGE_WORTH_A_REFIT)
-        if is_current and is_alike and self._is_intact(last.folder):
-            return last
-        folder = _new_folder(self._corpus, "predictors")
-        for _ in tqdm([folder], desc="Fitting the predictors", unit="step", disable=self._quiet):
-            fit_predictors(catalogue, enough_votes, embedding, folder)
-        return PredictorFiles(folder=folder.name, reviews=reviews, enough_votes=enough_votes)
 
     def _regions(
         self, regions: Mapping[int, Members], models: Models
@@ -155,14 +112,22 @@ class _Build:
             own = [correction for correction in corrections if correction.place_id in place_ids]
             verdicts = [(correction.id, correction.accepted) for correction in own]
             inputs = fingerprint(readers, verdicts, *map(_inputs_of_place, members, reviews))
-            before = self._unchanged(inputs)
-            if self._last and before is not None:
-                files[region] = self._last.regions[before]
+            earlier = self._earlier(members)
+            before = next((number for number, old in earlier.items() if old.inputs == inputs), None)
+            if before is not None:
+                files[region] = earlier[before]
                 self._carry_over(PLACE_TABLES, before, region)
             else:
-                folder, counts = _new_folder(corpus, "region"), list(map(len, reviews))
-                jobs[region, inputs] = RegionJob(
-                    corpus.catalogue, members, counts, own, models, folder
+                folder = new_folder(corpus, "region")
+                files[region] = RegionFiles(folder=folder.name, inputs=inputs)
+                jobs[region] = RegionJob(
+                    catalogue=corpus.catalogue,
+                    members=members,
+                    review_counts=list(map(len, reviews)),
+                    corrections=own,
+                    models=models,
+                    earlier=tuple(corpus.folder / old.folder for old in earlier.values()),
+                    folder=folder,
                 )
             self._taste(region, [place for place, _ in members], reviews, before)
         total = sum(sum(job.review_counts) for job in jobs.values())
@@ -170,22 +135,24 @@ class _Build:
             desc="Reading", total=total, unit=" reviews", smoothing=0, disable=self._quiet
         ) as progress:
             built = self._workers.build_regions(list(jobs.values()), progress.update)
-            for ((region, inputs), job), rows in zip(jobs.items(), built, strict=True):
+            for region, rows in zip(jobs, built, strict=True):
                 corpus.scores.add(rows, generation=self._number, region=region)
-                files[region] = RegionFiles(
-                    folder=job.folder.name, inputs=inputs, checksum=checksum(job.folder)
-                )
         return files, len(jobs)
 
-    def _is_intact(self, name: str) -> bool:
-        return bool(self._last and self._last.is_intact(self._corpus.folder / name))
+    def _checksums(self, folders: Sequence[Path]) -> dict[str, int]:
+        # A folder that the last build had was checked before it was kept.
+        known = self._last.checksums if self._last else {}
+        tastes = {file.name: checksum(file) for file in self._folder.glob("taste-*")}
+        return tastes | {f.name: known.get(f.name) or checksum(f) for f in folders}
 
-    def _unchanged(self, inputs: int) -> int | None:
-        """The number that a region had in the last generation, if its files can serve again."""
-        for number, files in self._last.regions.items() if self._last else ():
-            if files.inputs == inputs and files.are_intact(self._corpus.folder):
-                return number
-        return None
+    def _earlier(self, members: Members) -> dict[int, RegionFiles]:
+        """The last generation's regions that had any of these cities, if their files are intact."""
+        if self._last is None or self._full:
+            return {}
+        last, cities = self._last, {city for _, city in members}
+        numbers = {city.region for city in last.cities if city.key in cities}
+        found = {number: last.regions[number] for number in numbers}
+        return {n: f for n, f in found.items() if last.is_intact(self._corpus.folder / f.folder)}
 
     def _taste(
         self,
@@ -224,27 +191,3 @@ def _last_manifest(corpus: Corpus) -> Manifest | None:
         with suppress(DataError):
             return Manifest.load(corpus.folder / folder)
     return None
-
-
-def _new_folder(corpus: Corpus, kind: str) -> Path:
-    folder = corpus.folder / f"{kind}-{corpus.scores.mark()}-{secrets.token_hex(4)}"
-    folder.mkdir()
-    return folder
-
-
-def _flush(folders: Collection[Path]) -> None:
-    """So that a power cut cannot leave SQL pointing at files that never reached the disk."""
-    for folder in folders:
-        for path in filter(Path.is_file, folder.rglob("*")):
-            with path.open("ab") as file:
-                os.fsync(file.fileno())
-
-
-def _remove_unpublished(corpus: Corpus) -> None:
-    in_use = set(corpus.scores.folders())
-    for name in list(in_use):
-        with suppress(DataError):
-            in_use |= Manifest.load(corpus.folder / name).folders
-    for folder in corpus.folder.glob(f"*-{corpus.scores.mark()}-*"):
-        if folder.name not in in_use:
-            shutil.rmtree(folder, ignore_errors=True)

@@ -36,7 +36,7 @@ def make_embedding(
         raise DataError(f"The encoder {encoder} could not be loaded: {reason}")
     sample = sentences[:: max(1, len(sentences) // SAMPLE_SENTENCES)][:SAMPLE_SENTENCES]
     sample += listed_dishes().values()
-    table = distil(OnnxModel(folder, INT8, threads=cpu_count()), sample, track)
+    table = distil(OnnxModel(folder, INT8), sample, cpu_count(), track)
     table.save(folder)
     (folder / INT8).unlink()
     repeats = -(-FEWEST_FOR_CODEBOOK // len(sample))

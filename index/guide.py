@@ -1,8 +1,8 @@
 """A published generation, opened for answering."""
 
 import datetime as dt
-from collections.abc import Callable
-from functools import cached_property, lru_cache
+from collections.abc import Callable, Sequence
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from threading import Lock
 from typing import TypeVar
@@ -10,6 +10,7 @@ from zipfile import BadZipFile
 from zoneinfo import ZoneInfo
 
 import numpy as np
+from numpy.typing import NDArray
 
 from db.catalogue import Place, fingerprint
 from db.errors import DataError
@@ -18,6 +19,7 @@ from index.geography import Position, kilometres
 from index.home import Corpus
 from index.manifest import City, Manifest, damaged, taste_file
 from index.region import Region
+from index.review_facts import REVIEWS
 from index.taste import Taste
 from nlp.onnx_model import FLOAT, OnnxModel
 from nlp.predictors.model import Predictors
@@ -46,6 +48,8 @@ class Guide:
         self.parser = Parser(self.vocabulary)
         self._names = {place_id: name for name, place_id, _ in self.vocabulary.places}
         self._city_keys = {place_id: city for _, place_id, city in self.vocabulary.places}
+        # A region's places, which the analytics want without its indexes.
+        self.places = cache(self._places)
         self._regions: dict[int, Region] = {}
         self._diner_reports: dict[int, tuple[tuple[object, ...], DinerReports]] = {}
         self._loading = Lock()
@@ -57,23 +61,27 @@ class Guide:
                     self._regions[number] = self.open_region(number)
         return self._regions[number]
 
+    def _places(self, region: int) -> Sequence[Place]:
+        return self.corpus.scores.places(self.generation, region)
+
     def open_region(self, number: int) -> Region:
-        folder, scores = (
-            self.corpus.folder / self.manifest.regions[number].folder,
-            self.corpus.scores,
-        )
+        folder, scores = self._folder_of(number), self.corpus.scores
         taste = self._loaded(lambda: Taste.load(taste_file(self._folder, number)))
         return self._loaded(
-            lambda: Region(folder, scores, self.generation, number, self._names, taste)
+            lambda: Region(
+                folder, scores, self.generation, number, self.places(number), self._names, taste
+            )
         )
+
+    def review_facts(self, region: int) -> NDArray[np.void]:
+        facts: NDArray[np.void] = self._loaded(lambda: np.load(self._folder_of(region) / REVIEWS))
+        return facts
 
     def diner_reports(self, region: Region) -> DinerReports:
         """Those written before this build. One that is deleted or hidden goes at once."""
         reviews, before = self.corpus.diner_reviews, self.manifest.began_at
-        stamp, (held, reports) = (
-            reviews.stamp(before),
-            self._diner_reports.get(region.number, ((), None)),
-        )
+        stamp = reviews.stamp(before)
+        held, reports = self._diner_reports.get(region.number, ((), None))
         if reports is None or held != stamp:
             reports = DinerReports(region.positions, reviews.shown(before))
             self._diner_reports[region.number] = stamp, reports
@@ -83,7 +91,7 @@ class Guide:
     def predictors(self) -> Predictors:
         folders = (
             self.corpus.folder / name
-            for name in (self.manifest.predictors.folder, self.manifest.embedding)
+            for name in (self.manifest.models.predictors, self.manifest.models.embedding)
         )
         return self._loaded(lambda: Predictors(*folders))
 
@@ -137,7 +145,7 @@ class Guide:
 
     @cached_property
     def _encoder(self) -> OnnxModel:
-        folder = self.corpus.folder / self.manifest.embedding
+        folder = self.corpus.folder / self.manifest.models.embedding
         try:
             # Float, because int8 is least accurate on the shortest inputs.
             return OnnxModel(folder, FLOAT)
@@ -148,6 +156,9 @@ class Guide:
     def _examples(self) -> tuple[Floats, Floats]:
         examples = PHRASES["examples"]
         return self._encoder(examples["dining"]), self._encoder(examples["other"])
+
+    def _folder_of(self, region: int) -> Path:
+        return self.corpus.folder / self.manifest.regions[region].folder
 
     def _loaded(self, load: Callable[[], Loaded]) -> Loaded:
         try:

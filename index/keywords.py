@@ -7,12 +7,13 @@ from itertools import count
 from pathlib import Path
 
 import numpy as np
-import orjson
 from scipy.sparse import csr_array, vstack
 
+from db.catalogue import fingerprint
 from nlp.words import Flags, Integers, Words, keyword
 
-_TERMS, _STARTS, _POSTINGS = "terms.json", "term-starts.npy", "postings.npy"
+# The stems are held as sorted fingerprints, which take a twentieth of a dict's memory.
+_TERMS, _STARTS, _POSTINGS = "terms.npy", "term-starts.npy", "postings.npy"
 
 
 def sentences_by_term(sentences: Words) -> tuple[list[str], csr_array]:
@@ -42,26 +43,28 @@ class KeywordWriter:
         )
 
     def save(self, folder: Path) -> None:
+        terms = np.fromiter(map(fingerprint, self._numbers), np.int64)
+        np.save(folder / _TERMS, np.sort(terms))
+        columns = terms.argsort().argsort().astype(np.int32)
         for part in self._parts:
-            part.resize(part.shape[0], len(self._numbers))
-        by_term = vstack(self._parts, "csr").tocsc()
-        (folder / _TERMS).write_bytes(orjson.dumps(list(self._numbers)))
+            part.resize(part.shape[0], len(terms))
+            part.indices = columns[part.indices]
+        by_sentence, self._parts = vstack(self._parts, "csr"), []
+        by_term = by_sentence.tocsc()
         np.save(folder / _STARTS, by_term.indptr)
         np.save(folder / _POSTINGS, by_term.indices.astype(np.int32, copy=False))
 
 
 class KeywordIndex:
     def __init__(self, folder: Path) -> None:
-        terms = orjson.loads((folder / _TERMS).read_bytes())
-        self._numbers = dict(zip(terms, count()))
-        self._starts = np.load(folder / _STARTS)
+        self._terms, self._starts = np.load(folder / _TERMS), np.load(folder / _STARTS)
         self._postings: Integers = np.asarray(np.load(folder / _POSTINGS, mmap_mode="r"))
 
     def holding(self, term: str) -> Integers:
-        number = self._numbers.get(term)
-        if number is None:
-            return self._postings[:0]
-        return self._postings[self._starts[number] : self._starts[number + 1]]
+        key = fingerprint(term)
+        # For an unknown term, the two are the same.
+        first, after = self._terms.searchsorted(key), self._terms.searchsorted(key, "right")
+        return self._postings[self._starts[first] : self._starts[after]]
 
     def holding_all(self, terms: Sequence[str]) -> Integers:
         postings = sorted(map(self.holding, terms), key=len) or [self._postings[:0]]

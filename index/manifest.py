@@ -8,7 +8,7 @@ from pydantic import BaseModel, ValidationError
 
 from db.errors import DataError
 
-FORMAT = 2
+FORMAT = 3
 _FILE = "manifest.json"
 
 
@@ -33,38 +33,40 @@ class RegionFiles(BaseModel, frozen=True):
     """A region's folder serves one generation after another, until its inputs change."""
 
     folder: str
-    # Fingerprints of all that went into it, and of its files.
+    # The fingerprint of all that went into it.
     inputs: int
-    checksum: int
-
-    def are_intact(self, parent: Path) -> bool:
-        return checksum(parent / self.folder) == self.checksum
 
 
-class PredictorFiles(BaseModel, frozen=True):
-    """They too serve several generations, until the corpus has changed much."""
+class ModelFiles(BaseModel, frozen=True):
+    """The folders of what was fitted on the corpus, which serve until it has changed much."""
 
-    folder: str = ""
-    reviews: int = 0
-    enough_votes: int = 3
-
-
-class Manifest(BaseModel, frozen=True):
-    format: int = FORMAT
-    encoder: str
-    # The folder of the encoder, token table and codebook, which outlive a generation.
+    # It holds the encoder's export, the token table and the codebook.
     embedding: str
+    encoder: str
+    predictors: str
+    # What the predictors were fitted with.
+    reviews: int
+    enough_votes: int
+
+
+class _Versioned(BaseModel, frozen=True):
+    """All that the manifests of every format have in common."""
+
+    format: int = FORMAT
+
+
+class Manifest(_Versioned, frozen=True):
+    models: ModelFiles
     cities: tuple[City, ...]
     reviews: int
     sentences: int
     newest_review: dt.date | None
-    sources: tuple[str, ...] = ()
-    regions: dict[int, RegionFiles] = {}
+    sources: tuple[str, ...]
+    regions: dict[int, RegionFiles]
     # How the taste models were trained.
-    trained_with: str = ""
-    predictors: PredictorFiles = PredictorFiles()
-    began_at: float = 0
-    # Of the taste files, the embedding and the predictors, by name.
+    trained_with: str
+    began_at: float
+    # Of its folders and its taste files, by name.
     checksums: dict[str, int] = {}
 
     def is_intact(self, path: Path) -> bool:
@@ -73,7 +75,7 @@ class Manifest(BaseModel, frozen=True):
     @property
     def folders(self) -> set[str]:
         regions = (files.folder for files in self.regions.values())
-        return {self.embedding, self.predictors.folder, *regions}
+        return {self.models.embedding, self.models.predictors, *regions}
 
     def save(self, folder: Path) -> None:
         (folder / _FILE).write_text(self.model_dump_json(), "utf-8")
@@ -81,12 +83,12 @@ class Manifest(BaseModel, frozen=True):
     @classmethod
     def load(cls, folder: Path) -> "Manifest":
         try:
-            manifest = cls.model_validate_json((folder / _FILE).read_bytes())
+            stored = (folder / _FILE).read_bytes()
+            if _Versioned.model_validate_json(stored).format == FORMAT:
+                return cls.model_validate_json(stored)
         except (OSError, ValidationError) as error:
             raise damaged(folder) from error
-        if manifest.format != FORMAT:
-            raise DataError("The index is from another version of goodfork. Run `goodfork build`.")
-        return manifest
+        raise DataError("The index is from another version of goodfork. Run `goodfork build`.")
 
 
 def taste_file(generation: Path, region: int) -> Path:

@@ -46,8 +46,12 @@ class Matching:
     def limits(self) -> list[Limit]:
         return list(self._limits())
 
-    def allowed(self, lifting: str | None = None) -> Flags:
-        masks = [limit.allowed for limit in self.limits if limit.name != lifting]
+    @cached_property
+    def allowed(self) -> Flags:
+        return self.allowed_without(None)
+
+    def allowed_without(self, lifted: str | None) -> Flags:
+        masks = [limit.allowed for limit in self.limits if limit.name != lifted]
         allowed: Flags = np.logical_and.reduce([~self.region.closed, *masks])
         return allowed
 
@@ -61,15 +65,14 @@ class Matching:
     def support(self) -> dict[str, Support]:
         region = self.region
         judge = SupportJudge(region, self.request, self.foods, self.guide.vocabulary.cuisines)
-        candidates = self.allowed() if self._only is None else region.flags([self._only])
+        candidates = self.allowed if self._only is None else region.flags([self._only])
         supports = {
             need: judge.support(region.diets.columns(need), candidates) for need in self.needs
         }
         for need, support in supports.items():
             # Diners' reports are not read for dishes, so they vouch for none.
-            support.confirmed[self.diners.columns(need).confirming & (not self.request.dishes)] = (
-                True
-            )
+            if not self.request.dishes:
+                support.confirmed[self.diners.columns(need).confirming] = True
         return supports
 
     @cached_property

@@ -28,10 +28,15 @@ def voted_texts(catalogue: Catalogue, most: int) -> tuple[list[str], Integers]:
     return texts, np.nan_to_num(np.array(labels, float)).astype(int).reshape(-1, len(VOTES))
 
 
-def fit_predictors(catalogue: Catalogue, enough_votes: int, embedding: Path, folder: Path) -> None:
+def fit_star_predictor(catalogue: Catalogue, folder: Path) -> None:
     texts, grades = graded_texts(catalogue, MOST_WITH_STARS)
     if len(texts) >= FEWEST_REVIEWS and (np.bincount(grades) >= FEWEST_OF_TWO_GRADES).sum() >= 2:
         fit_grades(texts, grades, len(STARS)).save(folder / STARS_FILE)
+
+
+def fit_vote_predictors(
+    catalogue: Catalogue, enough_votes: int, embedding: Path, folder: Path
+) -> None:
     texts, votes = voted_texts(catalogue, MOST_WITH_VOTES)
     if len(texts) >= FEWEST_REVIEWS and (votes >= enough_votes).any():
         fit_votes(texts, votes, enough_votes, TokenTable.load(embedding)).save(folder / VOTES_FILE)

@@ -53,7 +53,7 @@ class Ranking:
 def rank(matching: Matching, topic: Floats | None, boost: Floats) -> Ranking:
     """`boost` is added to the merit of each place of the region."""
     region, request = matching.region, matching.request
-    positions = np.flatnonzero(matching.allowed())
+    positions = np.flatnonzero(matching.allowed)
     scores = (_merit(matching) + boost)[positions]
     if topic is None or not len(positions):
         return Ranking(positions, scores)

@@ -16,6 +16,7 @@ from db.corrections import Correction
 from index.correcting import correct_aspects, corrected_diets
 from index.keywords import sentences_by_term
 from index.sentence_facts import MOOD_SCALE, SENTENCE, aspect_bit
+from index.stance_memory import StanceMemory
 from index.vectors import Codebook, Codes
 from nlp.aspects import ASPECTS, ClauseReadings, read_aspects
 from nlp.diet_reader import DietReport, read_diets
@@ -46,9 +47,11 @@ class Reading:
     orders: Counter[str]
     sentence_diets: list[Row]
     review_diets: list[Row]
+    judgements: NDArray[np.void]
     # The rest have a row for each place.
     sentence_counts: Integers
     vector_sums: Floats
+    mood_sums: Floats
     reviewers: Integers
     praise: Integers
     blame: Integers
@@ -59,6 +62,7 @@ def read_places(
     reviews_by_place: Sequence[Sequence[ReviewText]],
     models: Models,
     corrections: Sequence[Correction],
+    earlier_regions: tuple[Path, ...],
 ) -> Reading:
     places = len(reviews_by_place)
     written = [
@@ -89,11 +93,13 @@ def read_places(
     word_counts: Counter[str] = Counter()
     for word, count in zip(split.words.vocabulary, np.bincount(split.words.ids), strict=True):
         word_counts[word] += int(count)
-    reports = read_diets(split, [review.stars for review in reviews])
+    memory = StanceMemory(earlier_regions)
+    reports = read_diets(split, [review.stars for review in reviews], memory.judge)
     reports = list(corrected_diets(reports, reviews, corrections))
     terms, matrix = sentences_by_term(split.words)
+    facts = _facts(split, reviews, clauses, predictors.votes(split.texts))
     return Reading(
-        sentences=_facts(split, reviews, clauses, predictors.votes(split.texts)),
+        sentences=facts,
         codes=codebook.encode(vectors),
         terms=terms,
         sentences_by_term=matrix,
@@ -101,8 +107,10 @@ def read_places(
         orders=+orders,
         sentence_diets=[row for r in reports for row in _sentence_rows(r, reviews[r.text], split)],
         review_diets=[_review_row(r, reviews[r.text], reviews[voices[r.text]]) for r in reports],
+        judgements=memory.judgements,
         sentence_counts=np.bincount(place_of, minlength=places),
         vector_sums=_sums(place_of, vectors, places),
+        mood_sums=_sums(place_of, facts["mood"].astype(float), places),
         reviewers=np.bincount(place_of_review[np.unique(voices)], minlength=places),
         praise=_sums(place_of_review, (balance > 0).astype(int), places),
         blame=_sums(place_of_review, (balance < 0).astype(int), places),

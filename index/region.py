@@ -2,12 +2,13 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 
+from db.catalogue import Place
 from db.scores import PlaceAspect, PlaceDiet, PlaceSummary, ReviewDiet, Scores, SentenceDiet
 from index.diet_reports import DietReports
 from index.districts import districts_of
@@ -35,6 +36,7 @@ class Region:
         scores: Scores,
         generation: int,
         number: int,
+        places: Sequence[Place],
         names: dict[int, str],
         taste: Taste,
     ) -> None:
@@ -43,9 +45,10 @@ class Region:
         self.sentences = np.asarray(np.load(folder / SENTENCES, mmap_mode="r"))
         with np.load(folder / PLACES) as saved:
             self.starts: Integers = saved["starts"]
+            self._mood_sums: Floats = saved["mood_sums"]
             self.place_vectors: Floats = saved["vectors"].astype(np.float32)
 
-        self.places = scores.places(generation, number)
+        self.places = places
         if not len(self.places) == len(self.place_vectors) == len(taste.factors):
             raise ValueError("The files do not match the database.")
         self.positions = {place.id: position for position, place in enumerate(self.places)}
@@ -129,9 +132,8 @@ class Region:
     def quality(self) -> Floats:
         """In standard deviations: stars and the mood of reviews, both shrunk while they are few."""
         lengths = np.diff(self.starts)
-        running = np.append(0, np.cumsum(self.sentences["mood"], dtype=np.int64))
-        usual_mood = running[-1] / max(1, lengths.sum())
-        mood = (np.diff(running[self.starts]) - usual_mood * lengths) / (lengths + PRIOR_SENTENCES)
+        usual_mood = self._mood_sums.sum() / max(1, lengths.sum())
+        mood = (self._mood_sums - usual_mood * lengths) / (lengths + PRIOR_SENTENCES)
         stars = standardised(self.stars) * self.reviews / (self.reviews + PRIOR_REVIEWS)
         return standardised(2 * standardised(stars) + standardised(mood))
 

@@ -20,7 +20,9 @@ from index.diet_scores import place_diets
 from index.graded import graded_reviews
 from index.keywords import KeywordWriter
 from index.reading import Models, Reading, read_places
+from index.review_facts import REVIEWS, review_facts
 from index.sentence_facts import PLACES, SENTENCES
+from index.stance_memory import JUDGEMENTS
 from index.vectors import Codebook, VectorWriter
 from nlp.token_table import unit
 from nlp.words import Floats, Integers
@@ -35,6 +37,11 @@ PRIOR_SENTENCES = 20
 
 Tables = dict[type[Derived], list[Row]]
 _GATHERED = "gathered.json"
+# The arrays of a Reading, which are joined from chunk to chunk.
+_JOINED = (
+    *("sentences", "judgements"),
+    *("sentence_counts", "vector_sums", "mood_sums", "reviewers", "praise", "blame"),
+)
 
 
 class Gathered(BaseModel):
@@ -69,6 +76,8 @@ class RegionJob:
     review_counts: Sequence[int]
     corrections: Sequence[Correction]
     models: Models
+    # The folders of earlier builds of these cities.
+    earlier: tuple[Path, ...]
     folder: Path
 
 
@@ -81,7 +90,10 @@ def build_region(
     chunks = list(_chunks(counts))
     tasks = (
         delayed(read_places)(
-            region.noted(graded_reviews(job.catalogue, chunk)), job.models, job.corrections
+            region.noted(graded_reviews(job.catalogue, chunk)),
+            job.models,
+            job.corrections,
+            job.earlier,
         )
         for chunk in chunks
     )
@@ -105,16 +117,21 @@ class _Region:
 
     def save(self, folder: Path) -> Tables:
         (folder / _GATHERED).write_text(self._gathered.model_dump_json(), "utf-8")
-        arrays: dict[str, Any] = {
-            name: np.concatenate(parts) for name, parts in self._arrays.items()
-        }
-        self._vectors.save(folder)
+        # Each of these lets go of its memory before the next needs more.
+        for name, file in (
+            ("sentences", SENTENCES),
+            ("judgements", JUDGEMENTS),
+            ("reviews", REVIEWS),
+        ):
+            np.save(folder / file, np.concatenate(self._arrays.pop(name)))
         self._keywords.save(folder)
-        np.save(folder / SENTENCES, arrays["sentences"])
+        self._vectors.save(folder)
+        arrays = {name: np.concatenate(parts) for name, parts in self._arrays.items()}
         counts = arrays["sentence_counts"]
         np.savez(
             folder / PLACES,
             starts=np.append(0, counts.cumsum()).astype(np.int32),
+            mood_sums=arrays["mood_sums"],
             vectors=_place_vectors(arrays["vector_sums"], counts).astype(np.float16),
         )
         reports = defaultdict(list)
@@ -136,9 +153,10 @@ class _Region:
         }
 
     def noted(self, reviews_by_place: list[list[ReviewText]]) -> list[list[ReviewText]]:
-        """Take the stars and dates from reviews on their way to being read."""
+        """Take the stars, dates and votes from reviews on their way to being read."""
         for reviews in reviews_by_place:
             place, city = self._members[len(self._summaries)]
+            self._arrays["reviews"].append(review_facts(len(self._summaries), reviews))
             stars = [review.stars for review in reviews if review.stars]
             # Ten grades found in two hundred texts say little of the place.
             is_rated = stars and len(stars) >= LEAST_RATED_SHARE * len(reviews)
@@ -163,7 +181,7 @@ class _Region:
             row["sentence"] += self._gathered.sentences
         self._sentence_diets += reading.sentence_diets
         self._review_diets += reading.review_diets
-        for name in ("sentences", "sentence_counts", "vector_sums", "reviewers", "praise", "blame"):
+        for name in _JOINED:
             self._arrays[name].append(getattr(reading, name))
         for dishes in reading.dishes:
             self._dishes.append([dish for dish, _ in dishes.most_common(DISHES_PER_PLACE)])

@@ -55,7 +55,7 @@ def search(
         personals[n].explained(pick_at(matchings[n], at, rankings[n].closest.get(at)), at)
         for n, at in chosen[:limit]
     )
-    held_back = sum(int((m.allowed() & m.confirmed & m.harmed).sum()) for m in matchings)
+    held_back = sum(int((m.allowed & m.confirmed & m.harmed).sum()) for m in matchings)
     return Answer(request, tuple(picks), offset, len(chosen) > limit, (), unmentioned, held_back)
 
 
@@ -63,7 +63,7 @@ def well_known(guide: Guide, request: Request, origin: Position | None) -> list[
     """Much-reviewed places, a cuisine at a time, with no report of harm on the request's needs."""
     by_cuisine: defaultdict[tuple[str, ...], list[Place]] = defaultdict(list)
     for matching in _matchings(guide, request.but(strict=request.needs), origin):
-        region, positions = matching.region, np.flatnonzero(matching.allowed() & ~matching.harmed)
+        region, positions = matching.region, np.flatnonzero(matching.allowed & ~matching.harmed)
         most_reviewed = positions[np.argsort(-region.reviews[positions])][:WELL_KNOWN]
         for position in {region.brands[n]: n for n in most_reviewed[::-1]}.values():
             place = region.places[position]
@@ -106,13 +106,13 @@ def _blockers(matchings: Sequence[Matching]) -> tuple[str, ...]:
         limit.name
         for matching in matchings
         for limit in matching.limits
-        if limit.name != PLACE and matching.allowed(lifting=limit.name).any()
+        if limit.name != PLACE and matching.allowed_without(limit.name).any()
     )
     return tuple(dict.fromkeys(blocking))
 
 
 def _is_mentioned(word: str, matchings: Sequence[Matching]) -> bool:
     return any(
-        m.region.count_by_place(m.region.keywords.holding(keyword(word)))[m.allowed()].any()
+        m.region.count_by_place(m.region.keywords.holding(keyword(word)))[m.allowed].any()
         for m in matchings
     )

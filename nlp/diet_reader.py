@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from nlp.diet_passages import find_passages
 from nlp.diets import ALLERGY, Stance, allergens_stated, precautions_in
 from nlp.sentences import Span, SplitTexts
-from nlp.stance import PassageReading, read_passage
+from nlp.stance import Judge, PassageReading, judge, read_passage
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,11 +25,13 @@ class DietReport:
     readings: list[PassageReading]
 
 
-def read_diets(split: SplitTexts, stars: Sequence[float | None]) -> list[DietReport]:
+def read_diets(
+    split: SplitTexts, stars: Sequence[float | None], judge: Judge = judge
+) -> list[DietReport]:
     readings: defaultdict[tuple[int, str], list[PassageReading]] = defaultdict(list)
     for passage in find_passages(split):
         text = split.texts_of[passage.first]
-        reading = read_passage(split, passage, stars[text])
+        reading = read_passage(split, passage, stars[text], judge)
         if reading.stance:
             readings[text, passage.diet].append(reading)
     return [_report(split, text, diet, found) for (text, diet), found in readings.items()]

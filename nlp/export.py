@@ -16,6 +16,7 @@ from transformers.utils.logging import disable_progress_bar
 from nlp.onnx_model import FLOAT, INT8, TOKENIZER
 
 LONGEST_INPUT = 160
+FLOAT_WEIGHTS = "float.weights"
 
 
 class _OnTokens(torch.nn.Module):
@@ -80,6 +81,13 @@ def export_encoder(name: str, folder: Path) -> None:
         return torch.nn.functional.normalize(output["sentence_embedding"])
 
     export(model, embed, model.tokenizer.backend_tokenizer, folder)
+    # From a file of their own the weights are mapped, so only the tokens in use take memory.
+    onnx.save(
+        onnx.load(folder / FLOAT),
+        folder / FLOAT,
+        save_as_external_data=True,
+        location=FLOAT_WEIGHTS,
+    )
 
 
 if __name__ == "__main__":

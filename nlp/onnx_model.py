@@ -16,12 +16,11 @@ TOKENS_PER_BATCH = 512
 
 
 class OnnxModel:
-    def __init__(self, folder: Path, file: str, threads: int = 1, batched: bool = True) -> None:
-        """Int8 scales are shared by a batch: turn batches off where results must not vary."""
+    def __init__(self, folder: Path, file: str) -> None:
         self.tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
-        self._tokens_per_batch = TOKENS_PER_BATCH if batched else 0
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = threads
+        # Callers share out whole inputs, which keeps cores busier than sharing out each product.
+        options.intra_op_num_threads = 1
         self._session = onnxruntime.InferenceSession(
             folder / file,
             options,
@@ -48,7 +47,7 @@ class OnnxModel:
         order, outputs = [], []
         for length in np.unique(lengths):
             alike = np.flatnonzero(lengths == length)
-            size = max(1, self._tokens_per_batch // length)
+            size = max(1, TOKENS_PER_BATCH // length)
             for first in range(0, len(alike), size):
                 batch = np.array([tokens[number] for number in alike[first : first + size]])
                 outputs += self._session.run(None, {"tokens": batch.astype(np.int64)})

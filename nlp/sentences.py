@@ -1,10 +1,9 @@
 """Split reviews into sentences, as spans of their text."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
-
-from nltk.tokenize import RegexpTokenizer
 
 from nlp.resources import word_list
 from nlp.words import Words
@@ -24,20 +23,18 @@ _SENTENCE = (
 )
 
 # NLTK's Punkt needs a download to know abbreviations, misses run-together sentences, and is slower.
-_SENTENCES = RegexpTokenizer(_SENTENCE)
-_PIECES = RegexpTokenizer(
-    rf"\S.{{0,{LONGEST_SENTENCE - 1}}}(?<=\S)(?=\s|$)|\S{{1,{LONGEST_SENTENCE}}}"
-)
+_SENTENCES = re.compile(_SENTENCE)
+_PIECES = re.compile(rf"\S.{{0,{LONGEST_SENTENCE - 1}}}(?<=\S)(?=\s|$)|\S{{1,{LONGEST_SENTENCE}}}")
 
 
 def sentence_spans(text: str) -> list[Span]:
     spans: list[Span] = []
-    for start, end in _SENTENCES.span_tokenize(text):
+    for sentence in _SENTENCES.finditer(text):
+        start, end = sentence.span()
         if end - start <= LONGEST_SENTENCE:
             spans.append((start, end))
         else:
-            pieces = _PIECES.span_tokenize(text[start:end])
-            spans += [(start + first, start + last) for first, last in pieces]
+            spans += [piece.span() for piece in _PIECES.finditer(text, start, end)]
     return spans
 
 

@@ -1,8 +1,8 @@
 """Read one passage: good, bad or nothing for its diet, and whether it tells of an incident."""
 
-from dataclasses import dataclass
-from functools import cache
-from itertools import compress
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cache, partial
 
 import numpy as np
 from scipy.special import expit, logit
@@ -30,6 +30,7 @@ CLEAR_ON_ITS_OWN = 0.6
 LONGEST_QUOTE = 700
 
 Run = tuple[int, int]
+Judge = Callable[[str, str], Floats]
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,30 +57,60 @@ class PassageReading:
             return Stance.BAD
         return Stance.GOOD if self.good >= LEAST_GOOD else None
 
+    @property
+    def verdict(self) -> tuple[Stance | None, bool]:
+        return self.stance, self.is_incident
 
-def read_passage(split: SplitTexts, passage: Passage, stars: float | None) -> PassageReading:
-    def chances_of(runs: list[Run]) -> Floats:
-        return _model()([(split.sentence(*run), DIETS[passage.diet].claim) for run in runs])
 
-    runs = [(passage.first, passage.last)]
-    chances, signs = chances_of(runs), signs_of_harm(split, passage)
+def judge(text: str, claim: str) -> Floats:
+    """The model's chance of each of OUTCOMES."""
+    chances: Floats = _model()([(text, claim)])[0]
+    return chances
+
+
+def read_passage(
+    split: SplitTexts, passage: Passage, stars: float | None, judge: Judge = judge
+) -> PassageReading:
+    def chances_of(run: Run) -> Floats:
+        return judge(split.sentence(*run), DIETS[passage.diet].claim)
+
+    def length(run: Run) -> int:
+        return len(split.sentence(*run))
+
+    signs, whole = signs_of_harm(split, passage), (passage.first, passage.last)
     lean = STARS_WEIGHT * ((stars or MIDDLING_STARS) - MIDDLING_STARS)
-    is_doubtful = signs or lean < 0 or chances[0, :2].max() < CLEARLY_HARMLESS
+    weigh = partial(_weighed, passage, lean, sum(HARM_WEIGHTS[kind] for kind in signs))
+    read = {whole: chances_of(whole)}
+    reading = weigh([read[whole]])
     # The model is surer than it should be, and its slips differ from one piece to the next.
-    if is_doubtful and (pieces := _pieces(passage)):
-        runs, chances = runs + pieces, np.vstack([chances, chances_of(pieces)])
-    # The whole weighs as much as all its pieces, except on an incident, which may lie in any one.
-    overall = chances[0] + chances[min(1, len(runs) - 1) :].mean(axis=0)
-    overall = overall * np.exp(lean * np.array([0, 1, -1, -1]))
-    _, good, bad, incident = overall / overall.sum()
-    harm = float(expit(logit(chances[:, -1].mean()) + sum(map(HARM_WEIGHTS.__getitem__, signs))))
-    if harm >= LEAST_INCIDENT:
+    is_doubtful = signs or lean < 0 or read[whole][:2].max() < CLEARLY_HARMLESS
+    unread = sorted(_pieces(passage), key=length, reverse=True) if is_doubtful else []
+    while unread:
+        piece = unread.pop()
+        read[piece] = chances_of(piece)
+        so_far = list(read.values())
+        reading = weigh(so_far + [np.mean(so_far[1:], axis=0)] * len(unread))
+        # The rest can be left if the verdict would stand, whatever they said.
+        extremes = (weigh(so_far + [sure] * len(unread)) for sure in np.eye(len(OUTCOMES)))
+        if all(extreme.verdict == reading.verdict for extreme in extremes):
+            break
+    if reading.is_incident:
         # The model can tell that a story went wrong without finding where, so all of it is quoted.
-        quote = _with_signs(split, runs[0], list(signs.values()))
-    else:
-        clear = compress(runs, chances[:, 2:].sum(axis=1) >= CLEAR_ON_ITS_OWN)
-        quote = min(clear, key=lambda run: len(split.sentence(*run)), default=runs[0])
-    return PassageReading(passage, float(good), float(bad + incident), harm, quote)
+        return replace(reading, quote=_with_signs(split, whole, list(signs.values())))
+    if reading.stance is Stance.BAD:
+        clear = (run for run, chances in read.items() if chances[2:].sum() >= CLEAR_ON_ITS_OWN)
+        return replace(reading, quote=min(clear, key=length, default=whole))
+    return reading
+
+
+def _weighed(passage: Passage, lean: float, alarm: float, chances: list[Floats]) -> PassageReading:
+    """From the chances of the whole and then of any pieces. `lean` and `alarm` are in log-odds."""
+    # The whole weighs as much as all its pieces, except on an incident, which may lie in any one.
+    overall = chances[0] + np.mean(chances[1:] or chances, axis=0)
+    overall = overall * np.exp(lean * np.array([0, 1, -1, -1]))
+    _, good, bad, incident = (overall / overall.sum()).tolist()
+    harm = float(expit(logit(np.mean(chances, axis=0)[-1]) + alarm))
+    return PassageReading(passage, good, bad + incident, harm, (passage.first, passage.last))
 
 
 def _pieces(passage: Passage) -> list[Run]:
@@ -103,5 +134,4 @@ def _with_signs(split: SplitTexts, quote: Run, signs: list[int]) -> Run:
 
 @cache
 def _model() -> OnnxModel:
-    # Unbatched, a review reads the same in the build and in `analyze`.
-    return OnnxModel(STANCE_MODEL, INT8, batched=False)
+    return OnnxModel(STANCE_MODEL, INT8)

@@ -1,6 +1,7 @@
 """A vector for each token, fitted so that their sums imitate the encoder's sentence vectors."""
 
 from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
@@ -16,7 +17,7 @@ RIDGE = 0.05
 # A word on its own says less about its use in a sentence than a sentence does.
 LONE_WORD_WEIGHT = 0.5
 SOLVER_STEPS = 12
-ENCODING_STEPS = 10
+ENCODING_STEPS = 24
 _ROWS = "table.npy"
 
 
@@ -46,7 +47,10 @@ class TokenTable:
 
 
 def distil(
-    encoder: OnnxModel, sentences: Sequence[str], track: Callable[[range], Iterable[int]] = list
+    encoder: OnnxModel,
+    sentences: Sequence[str],
+    threads: int,
+    track: Callable[[range], Iterable[int]],
 ) -> TokenTable:
     """Fit the table to the sentences, to their rare words, and to every token on its own.
 
@@ -59,8 +63,11 @@ def distil(
     inputs = [encoding.ids for encoding in tokenizer.encode_batch_fast(texts)]
     inputs += [[opening, token, closing] for token in range(tokenizer.get_vocab_size())]
     targets = np.empty((len(inputs), encoder.run(inputs[:1]).shape[1]), np.float32)
-    for step in track(range(ENCODING_STEPS)):
-        targets[step::ENCODING_STEPS] = encoder.run(inputs[step::ENCODING_STEPS])
+    with ThreadPoolExecutor(threads) as pool:
+        steps = range(ENCODING_STEPS)
+        encoded = pool.map(encoder.run, (inputs[step::ENCODING_STEPS] for step in steps))
+        for step in track(steps):
+            targets[step::ENCODING_STEPS] = next(encoded)
 
     words = Words.of(texts)
     counts = words.counts() @ _tokens_by_word(tokenizer, words.vocabulary)

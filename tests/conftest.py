@@ -9,6 +9,7 @@ import sys
 
 import psycopg
 import pytest
+from hypothesis import settings
 from sqlalchemy import make_url
 
 from bot.conversation import Conversation
@@ -25,6 +26,11 @@ from tests.corpora import Chat, write_corpus
 POSTGRESQL = os.environ.get("GOODFORK_TEST_POSTGRESQL")
 # A Friday, at 1pm in Phoenix.
 NOW = dt.datetime(2026, 6, 5, 20, 0, tzinfo=dt.UTC)
+
+# Property tests draw the same examples on every run. `--hypothesis-profile wide` draws new ones.
+settings.register_profile("wide", max_examples=3000, deadline=None)
+settings.register_profile("seeded", derandomize=True, deadline=None)
+settings.load_profile("seeded")
 
 
 @pytest.fixture(autouse=True)
@@ -96,7 +102,7 @@ def quick_build(demo):
 
     def build_with_the_demos_table(corpus, **options):
         with pytest.MonkeyPatch.context() as patch:
-            patch.setattr("index.build.make_embedding", borrow)
+            patch.setattr("index.model_build.make_embedding", borrow)
             return build(corpus, quiet=True, **options)
 
     return build_with_the_demos_table

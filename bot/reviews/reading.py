@@ -1,11 +1,14 @@
-"""Read a diner's draft. NLTK is imported late: it takes a second, and few turns need it."""
+"""Read a diner's draft."""
 
 from dataclasses import dataclass
 from typing import Any
 
+from nlp.analysis import analyse
 from nlp.aspects import ASPECTS, read_aspects
 from nlp.grades import grade_in
+from nlp.harm import tells_of_a_reaction
 from nlp.predictors.model import STARS, Predictors
+from nlp.sentences import SplitTexts
 
 MOST_UNHAPPY_STARS, LEAST_HAPPY_STARS = 2, 4
 
@@ -22,9 +25,6 @@ class Glance:
 
     @classmethod
     def at(cls, text: str, predictors: Predictors) -> "Glance":
-        from nlp.harm import tells_of_a_reaction
-        from nlp.sentences import SplitTexts
-
         split = SplitTexts.of([text])
         chances = predictors.stars([text])
         ranked = [] if chances is None else zip(STARS, chances[0].tolist(), strict=True)
@@ -74,15 +74,11 @@ class Glance:
 
 def moods_of(text: str) -> list[tuple[str, float]]:
     """Each sentence, and its mood from -1 to 1."""
-    from nlp.sentences import SplitTexts
-
     split = SplitTexts.of([text])
     moods = read_aspects(split.words).sentence_moods(len(split.spans))
     return [(split.sentence(n), round(mood, 2)) for n, mood in enumerate(moods.tolist())]
 
 
 def diets_in(text: str, stars: int | None) -> dict[str, dict[str, Any]]:
-    from nlp.analysis import analyse
-
     diets: dict[str, dict[str, Any]] = analyse(text, stars)["diets"]
     return diets

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from bot.as_json import Json
 from bot.wording.phrases import sentence_case
-from index.survey import CURVE_POINTS, FAILING, WELL_RATED, Counts, DataProfile, Standing, Survey
+from index.data_profile import CURVE_POINTS, Counts, DataProfile
+from index.survey import FAILING, WELL_RATED, Standing, Survey
 from nlp.diets import DIETS
 from nlp.question.sheet import PHRASES
 from nlp.resources import settings

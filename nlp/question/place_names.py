@@ -1,8 +1,9 @@
 """Find the restaurants that a question names."""
 
 import re
+import sys
 from bisect import bisect_left
-from itertools import accumulate, takewhile
+from itertools import accumulate
 
 from rapidfuzz import fuzz, process
 
@@ -98,7 +99,7 @@ class PlaceNames:
             return exact or longer
         # People leave out hyphens and spaces: "lolos" for Lo-Lo's.
         run_together = name.replace(" ", "")
-        for key in self._keys[bisect_left(self._keys, name[:1]) :]:
+        for key in self._keys[self._between(name[:1], name[:1] + chr(sys.maxunicode))]:
             if run_together in accumulate(key.split()):
                 return self._starting_with(key)[0]
         nearest = process.extractOne(
@@ -108,15 +109,14 @@ class PlaceNames:
 
     def _starting_with(self, name: str) -> tuple[list[int], list[int]]:
         """The places of just this name, and those whose names go on from it."""
-        first = bisect_left(self._keys, name)
-        rows = takewhile(lambda n: self._keys[n].startswith(name), range(first, len(self._keys)))
-        exact, longer = [], []
-        for key, place_id, _ in (self._vocabulary.places[n] for n in rows):
-            if key in (name, f"{name}s"):
-                exact.append(place_id)
-            elif key.startswith((f"{name} ", f"{name}s ")):
-                longer.append(place_id)
-        return exact, longer
+        places, spellings = self._vocabulary.places, (name, f"{name}s")
+        # In the order of the keys, a space follows the end of a name, and "!" follows a space.
+        exact = [row for own in spellings for row in places[self._between(own, f"{own} ")]]
+        longer = [row for own in spellings for row in places[self._between(f"{own} ", f"{own}!")]]
+        return [row[1] for row in exact], [row[1] for row in longer]
+
+    def _between(self, first: str, after: str) -> slice:
+        return slice(bisect_left(self._keys, first), bisect_left(self._keys, after))
 
     def _meant(
         self, name: str, exact: list[int], longer: list[int], is_introduced: bool

@@ -1,1 +1,1 @@
-"""Measurements of speed and quality, on whatever the home holds."""
+"""Measurements of speed and quality."""

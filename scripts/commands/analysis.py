@@ -30,13 +30,13 @@ PLACES_SHOWN, PRIOR_REVIEWS = 3, 5
 def compare(args: Namespace) -> None:
     corpus = corpus_to_serve(open_home())
     manifest = Guides(corpus).current().manifest
-    examples = _examples(corpus, args.target, args.votes or manifest.predictors.enough_votes)
+    examples = _examples(corpus, args.target, args.votes or manifest.models.enough_votes)
     counts = np.unique_counts(examples.labels).counts
     if len(examples) < FEWEST_EXAMPLES or (counts >= max(FEWEST_OF_A_CLASS, args.folds)).sum() < 2:
         raise DataError(f"{args.target} has too few labelled texts, or only one class of them.")
     if args.glove and not args.glove.is_file():
         raise DataError(f"No such file: {args.glove}")
-    every = comparing.candidates(corpus.folder / manifest.embedding, args.glove)
+    every = comparing.candidates(corpus.folder / manifest.models.embedding, args.glove)
     names = _chosen(list(every), args.only)
     args.out.mkdir(parents=True, exist_ok=True)
     settings = examples, args.folds, args.seed, args.seconds

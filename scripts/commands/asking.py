@@ -19,6 +19,7 @@ from db.catalogue import LONGEST_REVIEW
 from db.errors import DataError
 from index.guide import Guides
 from index.recommend import Reviewer
+from nlp.analysis import analyse
 from nlp.predictors.model import VOTES
 from scripts.settings import open_home
 
@@ -56,8 +57,6 @@ def ask(args: Namespace) -> None:
 
 
 def analyze(args: Namespace) -> None:
-    from nlp.analysis import analyse
-
     # The demo's fictional reviews are no ground for predictions about real ones.
     corpus = open_home().imported
     predictors = Guides(corpus).current().predictors if corpus.scores.current() else None

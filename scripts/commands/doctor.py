@@ -72,17 +72,15 @@ def _model(guide: Guide) -> str:
         raise DataError("The shipped models cannot be loaded. Install goodfork again.") from error
     if stance != "good" or not guide.is_about_dining(SAMPLE):
         raise DataError("A model misread a plain sentence. Install goodfork again, and build.")
-    return f"{guide.manifest.encoder} and the diet model read a sample rightly"
+    return f"{guide.manifest.models.encoder} and the diet model read a sample rightly"
 
 
 def _index(guide: Guide) -> str:
     corpus, manifest = guide.corpus, guide.manifest
-    for name in (manifest.embedding, manifest.predictors.folder):
+    for name in manifest.folders:
         if not manifest.is_intact(corpus.folder / name):
             raise damaged(corpus.folder / name)
-    for number, files in manifest.regions.items():
-        if not files.are_intact(corpus.folder):
-            raise damaged(corpus.folder / files.folder)
+    for number in manifest.regions:
         guide.open_region(number)
     which = "the demo" if corpus.fictional else f"generation {guide.generation}"
     return f"{which}; regions {len(manifest.regions):,}; reviews {manifest.reviews:,}"

@@ -45,5 +45,5 @@ def _attend(
         + (queries @ by_head(attention.key_proj(positions)).transpose(1, 2)).gather(2, distances)
         + (by_head(attention.query_proj(positions)) @ keys).gather(1, distances)
     )
-    heard = (scores / (3 * size) ** 0.5).softmax(-1) @ by_head(attention.value_proj(states))
+    heard: Tensor = (scores / (3 * size) ** 0.5).softmax(-1) @ by_head(attention.value_proj(states))
     return heard.transpose(0, 1).reshape(-1, heads * size)

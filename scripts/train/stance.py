@@ -148,7 +148,9 @@ def main() -> None:
     torch.manual_seed(args.seed)
     model, tokenizer = load_base(args.base)
     fine_tune(model, tokenizer, args.epochs, args.rate, args.seed)
-    export(model, lambda tokens: plain_deberta.logits(model, tokens).softmax(-1), tokenizer, args.out)
+    export(
+        model, lambda tokens: plain_deberta.logits(model, tokens).softmax(-1), tokenizer, args.out
+    )
     if not args.keep_float:
         (args.out / FLOAT).unlink()
     print(f"Wrote {args.out}", file=sys.stderr)

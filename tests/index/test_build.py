@@ -14,6 +14,7 @@ from index.build import build
 from index.guide import Guides
 from index.home import Home
 from index.recommend import Reviewer
+from nlp.stance import judge
 from tests.bot.serving import eventually
 from tests.corpora import Chat, names, place, write_corpus
 
@@ -82,7 +83,9 @@ def test_a_second_build_at_once_is_refused(home):
         build(home.imported)
 
 
-@pytest.mark.parametrize("file", ["manifest.json", "sentences.faiss", "postings.npy", "float.onnx"])
+@pytest.mark.parametrize(
+    "file", ["manifest.json", "sentences.faiss", "postings.npy", "float.onnx", "float.weights"]
+)
 def test_a_damaged_index_says_what_to_do(home, file):
     next(home.imported.folder.rglob(file)).write_bytes(b"oops")
     with pytest.raises(DataError, match=r"damaged\. Run `goodfork build"):
@@ -117,7 +120,7 @@ def test_only_the_regions_that_changed_are_read_again(home_of, quick_build, tmp_
     assert len(list(home.imported.folder.glob("region-*"))) == 3
 
 
-@pytest.mark.parametrize("name", ["sentences.faiss", "taste-0.npz", "table.npy"])
+@pytest.mark.parametrize("name", ["sentences.faiss", "taste-0.npz", "table.npy", "judgements.npy"])
 def test_a_plain_build_mends_damaged_files(home, quick_build, name):
     next(home.imported.folder.rglob(name)).write_bytes(b"oops")
     quick_build(home.imported)
@@ -160,4 +163,30 @@ def test_a_build_on_another_database_leaves_this_ones_index_alone(home, tmp_path
     other = Home(home.folder, f"sqlite:///{tmp_path}/other.db")
     with pytest.raises(DataError, match="nothing to build"):
         build(other.imported)
+    assert tacos(Conversation(Guides(home.imported), home.diners)) == ["First"]
+
+
+def test_a_rebuild_shows_the_model_only_new_passages(home, quick_build, tmp_path, monkeypatch):
+    asked = []
+    monkeypatch.setattr(
+        "index.stance_memory.judge", lambda text, claim: asked.append(text) or judge(text, claim)
+    )
+    new = place("Second", "Their halal lamb is wonderful.")
+    import_paths(home.imported.catalogue, [write_corpus(tmp_path, [new])], quiet=True)
+    quick_build(home.imported)
+    assert asked == ["Their halal lamb is wonderful."]
+    quick_build(home.imported, full=True)
+    assert len(asked) == 3
+    remembered, afresh = (
+        sorted(row[1:] for row in home.imported.scores.of_region(ReviewDiet, generation, 0))
+        for generation in (2, 3)
+    )
+    assert len(afresh) == 2 and remembered == afresh
+
+
+def test_an_index_of_another_format_says_so_and_is_built_again(home, quick_build):
+    next(home.imported.folder.rglob("manifest.json")).write_text('{"format": 1}')
+    with pytest.raises(DataError, match="another version"):
+        Guides(home.imported).current()
+    quick_build(home.imported)
     assert tacos(Conversation(Guides(home.imported), home.diners)) == ["First"]

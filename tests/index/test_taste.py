@@ -18,7 +18,7 @@ def ratings_of(*reviews_by_place):
     """A review is (reviewer, stars) or (reviewer, stars, year)."""
     reviews = [
         [
-            ReviewText(0, 0, who, stars, dt.date(*y, 1, 1) if y else None, "")
+            ReviewText(0, 0, who, stars, dt.date(*y, 1, 1) if y else None, 0, 0, 0, "")
             for who, stars, *y in own
         ]
         for own in reviews_by_place
