@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from bot.answers import heading_of, place_buttons
-from bot.reply import GONE, Button, CannotProceedError, Line, Reply, Style, Verb
+from bot.branches import branches, which_branch
+from bot.reply import Button, Line, Reply, Style, Verb
 from bot.turn import Turn
 from bot.wording import phrases, places
 from bot.wording.cards import (
@@ -15,7 +16,6 @@ from bot.wording.cards import (
     quote_lines,
     warning_lines,
 )
-from index.geography import kilometres
 from index.profiles import look_at, mentions_of, profile_of
 from index.results import Pick, Profile
 from nlp.aspects import ASPECTS
@@ -24,52 +24,10 @@ from nlp.question.request import Request
 from nlp.question.sheet import PHRASES
 from nlp.words import keywords_of
 
-BRANCHES_OFFERED = 6
 MOST_COMPARED = 3
 DIETS_QUOTED = 2
 # What can be asked about a place besides its sub-topics.
 ORDER, HOURS, MAP, SAVE = "order", "hours", "map", "save"
-
-
-def branches(turn: Turn, question: Question, place_ids: Sequence[int]) -> list[int]:
-    """The branches that the diner may mean, most reviewed first; or else the nearest."""
-    guide, state = turn.guide, turn.state
-    cities = [key for keys in question.locations.cities for key in keys]
-    homes = {place: city for place in place_ids if (city := guide.city_of(place))}
-    regions = {guide.cities[key].region for key in state.request.cities if key in guide.cities}
-    if not homes:
-        raise CannotProceedError(GONE)
-    meant = list(homes)
-    for is_likely in (
-        lambda place: homes[place].key in cities,
-        lambda place: place == state.focus,
-        lambda place: place in state.shown,
-        lambda place: homes[place].region in regions,
-        lambda place: not _row(turn, place)[0],
-    ):
-        meant = list(filter(is_likely, meant)) or meant
-    if turn.origin and question.request.radius_km:
-        positions = [region.coordinates[n] for region, n in map(guide.find, meant)]
-        return [meant[kilometres(turn.origin, positions).argsort()[0]]]
-    return [place for place in state.shown if place in meant] or sorted(
-        meant, key=lambda place: -_row(turn, place)[1]
-    )
-
-
-def which_branch(turn: Turn, place_ids: Sequence[int], verb: Verb, *arguments: object) -> Reply:
-    picks = [look_at(turn.guide, place, Request()) for place in place_ids[:BRANCHES_OFFERED]]
-    text = "Which one do you mean?"
-    if len(place_ids) > len(picks):
-        text += f" These are the most reviewed of {len(place_ids)}; name a city to narrow it down."
-    labels = [f"{pick.place.name}, {address(pick)}" for pick in picks]
-    buttons = [
-        [Button.to(label, verb, pick.place.id, *arguments)]
-        for label, pick in zip(labels, picks, strict=True)
-    ]
-    options = (
-        Line(f"• {name}", place_id=p.place.id) for name, p in zip(labels, picks, strict=True)
-    )
-    return Reply([Line(text), *options], buttons)
 
 
 def ask_about(turn: Turn, question: Question, subjects: Sequence[Sequence[int]]) -> Reply:
@@ -88,7 +46,8 @@ def ask_about(turn: Turn, question: Question, subjects: Sequence[Sequence[int]])
     if is_open_question and not request.extra:
         verb, arguments = Verb.DETAILS, []
     else:
-        verb, arguments = Verb.ABOUT, [turn.token_for(request), kind]
+        verb = Verb.ABOUT
+        arguments = [turn.token_for(request), kind]
     if len(options[0]) > 1:
         return which_branch(turn, options[0], verb, *arguments)
     place_id = options[0][0]
@@ -108,13 +67,15 @@ def about(turn: Turn, place_id: int, request: Request, kind: str) -> Reply:
         lines += [places.hours_line(pick), Line(age, Style.ASIDE)]
     elif kind == ORDER:
         lines += places.dish_lines(profile, with_quotes=True)
-        lines += [Line("These dishes are not checked for your diet.")] * bool(request.diets)
+        if request.diets:
+            lines.append(Line("These dishes are not checked for your diet."))
     elif request.aspects:
         lines += [*places.aspect_lines(pick, request.aspects), *places.opinion_lines(profile)]
     else:
         lines += _on_things_named(turn, pick, request)
     if request.diets:
-        lines += [Line()] * bool(lines[-1].text)
+        if lines[-1].text:
+            lines.append(Line())
         lines += places.diet_lines(pick, () if kind else request.needs)
         lines.append(Line(phrases.diet_small_print(request), Style.ASIDE))
     return Reply(lines, [place_buttons(place_id)], request=request, about=[pick])
@@ -181,7 +142,8 @@ def explain(turn: Turn, ordinals: Sequence[int]) -> Reply:
         lines += [Line(), title, facts]
         lines += (Line(phrases.sentence_case(reason)) for reason in reasons + badges(pick))
         lines += [*quote_lines(pick), *warning_lines(pick)]
-    lines += [Line(), Line(phrases.diet_small_print(request), Style.ASIDE)] * bool(request.diets)
+    if request.diets:
+        lines += [Line(), Line(phrases.diet_small_print(request), Style.ASIDE)]
     return Reply(lines, request=request, about=picks)
 
 
@@ -193,7 +155,8 @@ def _compare(turn: Turn, options: Sequence[Sequence[int]]) -> Reply:
         if len(option) > 1:
             note = f"{pick.place.name} is the most reviewed of {len(option)}, at {address(pick)}."
             lines.append(Line(note, Style.ASIDE))
-    lines += [Line(phrases.diet_small_print(needs), Style.ASIDE)] * bool(needs.diets)
+    if needs.diets:
+        lines.append(Line(phrases.diet_small_print(needs), Style.ASIDE))
     turn.show([pick.place.id for pick in picks])
     buttons = [
         place_buttons(p.place.id, f"{letter}. ") for letter, p in zip("ABC", picks, strict=False)
@@ -224,9 +187,3 @@ def _on_things_named(turn: Turn, pick: Pick, request: Request) -> Iterator[Line]
 def _small_print(turn: Turn, profile: Profile) -> str:
     age = phrases.age_of_data(turn.guide.manifest.newest_review)
     return f"{phrases.CHECK_WITH_STAFF} {age}" if profile.pick.evidence else age
-
-
-def _row(turn: Turn, place_id: int) -> tuple[bool, int]:
-    """Whether a place is closed, and its number of reviews."""
-    region, position = turn.guide.find(place_id)
-    return bool(region.closed[position]), int(region.reviews[position])

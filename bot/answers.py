@@ -64,11 +64,12 @@ def pick_lines(turn: Turn, found: Answer, in_general: bool = True) -> list[Line]
     request, lines = found.request, []
     if found.unmentioned:
         lines.append(Line(f"No review there mentions “{' '.join(found.unmentioned)}”."))
-    needs, kind = phrases.listed(phrases.diet_labels(request)), (True, False)
+    needs = phrases.listed(phrases.diet_labels(request))
+    kind = (True, False)
     for number, pick in enumerate(found.picks, found.offset + 1):
         if kind != (kind := (pick.confirmed, pick.held_back)):
             which = "No place here is confirmed" if number == 1 else "No more places are confirmed"
-            harm = " without a report of harm" * bool(found.held_back and not pick.held_back)
+            harm = " without a report of harm" if found.held_back and not pick.held_back else ""
             apart = f"{which} for {needs}{harm}. These fit the rest, so ask them first:"
             lines += [Line(), Line(HELD_BACK if pick.confirmed else apart)]
         lines += [Line(), *card(pick, number)]

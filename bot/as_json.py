@@ -9,6 +9,7 @@ from index.results import Pick, Profile, Quote
 from nlp.question.request import Request
 
 Json = dict[str, Any]
+_EVIDENCE = ("score", "good", "bad", "incidents", "listed", "diners_good", "diners_bad")
 
 
 def reply_json(reply: Reply) -> Json:
@@ -59,21 +60,7 @@ def _pick(pick: Pick) -> Json:
         "unknown": pick.unknown,
         "because": pick.because and pick.because.name,
         "expected_stars": pick.expected_stars,
-        "diets": {
-            e.need: {
-                name: getattr(e, name)
-                for name in (
-                    "score",
-                    "good",
-                    "bad",
-                    "incidents",
-                    "listed",
-                    "diners_good",
-                    "diners_bad",
-                )
-            }
-            for e in pick.evidence
-        },
+        "diets": {e.need: {name: getattr(e, name) for name in _EVIDENCE} for e in pick.evidence},
         "quotes": list(map(_quote, pick.quotes)),
         "warnings": list(map(_quote, pick.warnings)),
     }

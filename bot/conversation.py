@@ -95,7 +95,8 @@ class Conversation:
         """A turn is one transaction. `respond` is told what text, if any, had been asked for."""
         with self.diners.transaction():
             before = self._state(diner)
-            is_awaited = time.time() < before.asked_at + SECONDS_TO_ANSWER_A_PROMPT
+            is_in_time = time.time() < before.asked_at + SECONDS_TO_ANSWER_A_PROMPT
+            awaiting = before.awaiting if is_in_time else ""
             state = before.model_copy(update={"awaiting": "", "asked_at": 0})
             turn = Turn(
                 self.guides.current(),
@@ -105,9 +106,7 @@ class Conversation:
                 link_base=self.link_base,
                 support_chat=self.support_chat,
             )
-            reply = self._replying(
-                lambda: with_a_question(turn, respond(turn, before.awaiting * is_awaited))
-            )
+            reply = self._replying(lambda: with_a_question(turn, respond(turn, awaiting)))
             if turn.diners and state != before:
                 stored = state.model_dump_json(exclude_defaults=True)
                 turn.account.put(Thread(diner=diner.id, chat=diner.chat, state=stored))

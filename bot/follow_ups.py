@@ -23,7 +23,8 @@ def next_request(
     if not (afresh or said.is_for_new_places) and _is_follow_up(last, question, said):
         request = _amended(last, said)
     else:
-        request, last = _new(last, said), home if home.has_place else last.but(district=None)
+        request = _new(last, said)
+        last = home if home.has_place else last.but(district=None)
     place = said if said.has_place else last
     request = request.but(**{name: getattr(place, name) for name in _PLACE_FIELDS})
     if not said.cities and question.locations.not_cities:

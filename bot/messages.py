@@ -5,7 +5,8 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from bot import about, commands, searching, together, top
-from bot.personal import favourites, lists, privacy, profile, ratings, welcome
+from bot.branches import branches
+from bot.personal import favourites, home_city, lists, privacy, profile, ratings, welcome
 from bot.personal.naming import one_of
 from bot.reply import Reply, Verb
 from bot.reviews import drafts, labelling
@@ -86,9 +87,7 @@ def _on_question(turn: Turn, text: str) -> Reply:
             return Reply([line for n in place_ids for line in favourites.save(turn, n).lines])
         if question.wants_similar:
             # Whichever branch of a chain is meant, the same places are like it.
-            return searching.find_like(
-                turn, question, about.branches(turn, question, subjects[0])[0]
-            )
+            return searching.find_like(turn, question, branches(turn, question, subjects[0])[0])
         return about.ask_about(turn, question, subjects)
     if question.ordinals and (question.about or not question.request.stated()):
         return Reply.saying(f"I haven't shown you that one. {hint}")
@@ -111,7 +110,9 @@ def _subjects(turn: Turn, question: Question) -> list[list[int]]:
     )
     if not question.points_back and not goes_on:
         return []
-    return [[turn.state.focus]] if turn.state.focus else [turn.state.shown] * bool(turn.state.shown)
+    if turn.state.focus:
+        return [[turn.state.focus]]
+    return [turn.state.shown] if turn.state.shown else []
 
 
 def _is_off_the_subject(turn: Turn, question: Question, text: str) -> bool:
@@ -135,7 +136,7 @@ _HANDLERS: dict[str, Callable[[Turn, str], Reply]] = {
     "top": top.browse,
     "recommend": _recommend,
     "diet": profile.diet_command,
-    "city": profile.city_command,
+    "city": home_city.city_command,
     "save": lists.save_command,
     "favourites": lists.show_by_name,
     "lists": lambda turn, name: lists.show_by_name(turn, name) if name else lists.overview(turn),

@@ -82,7 +82,8 @@ def answer(
     asked = placed(turn, asked, notes)
     if asked.for_me and not liked:
         return suggest(turn, asked, notes=notes)
-    offset, request = min(offset, DEEPEST_OFFSET), turn.with_profile(asked)
+    offset = min(offset, DEEPEST_OFFSET)
+    request = turn.with_profile(asked)
     found = search(turn.guide, request, turn.origin, offset, turn.limit, histories, as_of)
     if not found.picks and not offset and (plainer := _plainer_dish(turn, asked)):
         note = f"No review there speaks well of {request.dishes[0].label}."
@@ -106,7 +107,7 @@ def _priced(turn: Turn, request: Request, step: int) -> tuple[Request, list[str]
     prices = [place.price for place in shown if place.price]
     request = stepped(request, step, prices)
     is_at_the_end = set(prices) == {request.min_price or request.max_price}
-    return request, ["Price bands go no further than those."] * is_at_the_end
+    return request, ["Price bands go no further than those."] if is_at_the_end else []
 
 
 def _on_denials(turn: Turn, question: Question, last: Request) -> list[str]:

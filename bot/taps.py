@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from bot import about, searching, together, top
-from bot.personal import favourites, lists, privacy, profile, ratings, sharing, welcome
+from bot.personal import favourites, home_city, lists, privacy, profile, ratings, sharing, welcome
 from bot.personal.panel import MOST_STARS, panel
 from bot.personal.suggestions import suggest
 from bot.reply import STALE, Reply, Verb
@@ -114,7 +114,7 @@ def _on_diner(turn: Turn, parts: Parts) -> Reply | None:
         case [Verb.REMEMBER, str(token)]:
             return profile.remember(turn, turn.request_for(token))
         case [Verb.CITY, int(city_id)]:
-            return profile.choose_city(turn, city_id)
+            return home_city.choose_city(turn, city_id)
         case [Verb.FORGET, int(asked_at)]:
             return privacy.forget(turn, asked_at)
         case [Verb.CANCEL]:

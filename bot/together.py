@@ -99,5 +99,6 @@ def _opened(turn: Turn, token: str, began: int) -> tuple[Request, str]:
 
 
 def _option(number: int, pick: Pick) -> str:
-    flags = "⚠ " * bool(pick.warnings) + "Not confirmed: " * (not pick.confirmed)
-    return f"{number}. {flags}{pick.place.name}"
+    warning = "⚠ " if pick.warnings else ""
+    doubt = "" if pick.confirmed else "Not confirmed: "
+    return f"{number}. {warning}{doubt}{pick.place.name}"

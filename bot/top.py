@@ -40,7 +40,7 @@ def best_by_diet(guide: Guide, cities: Sequence[str]) -> dict[str, list[Pick]]:
 
 
 def _needing(diet: str) -> Request:
-    return Request(diets=(diet,), strict=(diet,) * (diet == ALLERGY))
+    return Request(diets=(diet,), strict=(diet,) if diet == ALLERGY else ())
 
 
 def _menu(turn: Turn, request: Request, notes: list[str]) -> Reply:

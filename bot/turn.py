@@ -153,7 +153,9 @@ class Turn:
 
     def show(self, place_ids: Sequence[int], offset: int = 0, more: Button | None = None) -> None:
         """Note what "the second one" and "more" now mean."""
-        self.state.shown, self.state.offset, self.state.focus = list(place_ids), offset, None
+        self.state.shown = list(place_ids)
+        self.state.offset = offset
+        self.state.focus = None
         self.state.next_page = more.data if more else ""
 
     def shown(self, ordinal: int) -> int | None:
@@ -164,5 +166,6 @@ class Turn:
 
     def prompt(self, question: str, verb: Verb, argument: object) -> Reply:
         """Ask for some text, which the next message hands to this verb."""
-        self.state.awaiting, self.state.asked_at = Button.to("", verb, argument).data, time.time()
+        self.state.awaiting = Button.to("", verb, argument).data
+        self.state.asked_at = time.time()
         return Reply([Line(question)], [[Button.to("Cancel", Verb.CANCEL)]])

@@ -52,7 +52,8 @@ class Corrections:
     def all(self) -> Iterator[Correction]:
         """Those on reviews that are still held."""
         tallies: defaultdict[tuple[int, int, str], Counter[str]] = defaultdict(Counter)
-        about, rulings = {}, defaultdict[tuple[int, int, str], dict[str, bool]](dict)
+        about = {}
+        rulings = defaultdict[tuple[int, int, str], dict[str, bool]](dict)
         with self._database.connection() as connection:
             for table in (Label, Ruling):
                 query = select_columns(table, col(Review.id), col(Review.place_id)).join(

@@ -56,7 +56,8 @@ class Database:
             raise DataError(
                 f"GOODFORK_DATABASE_URL cannot be used: {type(error).__name__}"
             ) from None
-        self._open, self._writing = _OpenTransaction(), threading.Lock()
+        self._open = _OpenTransaction()
+        self._writing = threading.Lock()
         if self._is_sqlite:
             event.listen(self._engine, "connect", _configure_sqlite)
             event.listen(self._engine, "before_cursor_execute", self._queue_to_write)

@@ -70,7 +70,8 @@ class Account:
         self._database.put(type(row), [row.model_dump() | {"diner": self.diner}])
 
     def drop(self, row: OfDiner) -> None:
-        table, own = type(row), row.model_dump() | {"diner": self.diner}
+        table = type(row)
+        own = row.model_dump() | {"diner": self.diner}
         key = (column == own[column.name] for column in inspect(table, raiseerr=True).primary_key)
         with self._database.connection() as connection:
             connection.execute(delete(table).where(*key))

@@ -63,13 +63,16 @@ def build(
 class _Build:
     def __init__(self, corpus: Corpus, workers: Workers, full: bool, quiet: bool) -> None:
         self._corpus, self._workers, self._full, self._quiet = corpus, workers, full, quiet
-        self._last, self._tuning = _last_manifest(corpus), Tuning.load(corpus.folder)
+        self._last = _last_manifest(corpus)
+        self._tuning = Tuning.load(corpus.folder)
         self._trained_with = f"{workers.name}: {self._tuning}"
         self._number = corpus.scores.next_number()
         self._folder = new_folder(corpus, "generation")
 
     def run(self, encoder: str | None, enough_votes: int | None) -> tuple[Manifest, int]:
-        corpus, began_at, places = self._corpus, time.time(), self._corpus.catalogue.places()
+        corpus = self._corpus
+        began_at = time.time()
+        places = self._corpus.catalogue.places()
         if not places:
             raise DataError("There is nothing to build. Run `goodfork import PATH` first.")
         fitted = models_for(corpus, self._last, encoder, enough_votes, self._full, self._quiet)
@@ -161,7 +164,8 @@ class _Build:
         reviews: Sequence[Sequence[ReviewText]],
         before: int | None,
     ) -> None:
-        corpus, file = self._corpus, taste_file(self._folder, region)
+        corpus = self._corpus
+        file = taste_file(self._folder, region)
         if self._last and before is not None and self._last.trained_with == self._trained_with:
             old = taste_file(corpus.folder / corpus.scores.folders()[0], before)
             if self._last.is_intact(old):

@@ -30,7 +30,7 @@ def corrected_diets(
                 stance=Stance.GOOD if is_good else Stance.BAD,
                 score=float(is_good),
                 incident=is_harm,
-                precautions=report.precautions * is_good,
+                precautions=report.precautions if is_good else [],
                 readings=[
                     replace(
                         reading,

@@ -43,7 +43,8 @@ def data_profile(
         return np.concatenate([reviews[name] for reviews in reviews_by_region])
 
     generic = set(settings("foods")["generic"])
-    stars, characters = np.floor(column("stars") + 0.5), column("characters")
+    stars = np.floor(column("stars") + 0.5)
+    characters = column("characters")
     lengths = {str(n): characters[stars == n] for n in STARS}
     is_rated = any(map(len, lengths.values()))
     votes = {kind: counts[~np.isnan(counts)] for kind in VOTES if len(counts := column(kind))}

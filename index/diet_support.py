@@ -63,11 +63,10 @@ class SupportJudge:
             # A meal, such as brunch, can be made of any dish.
             return {dish, *(food.label for food in wanted)}.isdisjoint(PHRASES["meals"])
         mentions = region.count_by_place(region.keywords.holding(dish))
-        lengths, kind = np.diff(region.starts) + 1, self._foods.of_the_cuisines
+        lengths = np.diff(region.starts) + 1
+        kind = self._foods.of_the_cuisines
         if not kind.any() or np.average(mentions[kind] > 0, weights=np.sqrt(lengths[kind])) > USUAL:
             return False
-        rate, usual_rate = (
-            mentions[kind].sum() / lengths[kind].sum(),
-            mentions.sum() / lengths.sum(),
-        )
+        rate = mentions[kind].sum() / lengths[kind].sum()
+        usual_rate = mentions.sum() / lengths.sum()
         return dish in self._cuisines or bool(rate <= NOTED * usual_rate)

@@ -57,13 +57,15 @@ class KeywordWriter:
 
 class KeywordIndex:
     def __init__(self, folder: Path) -> None:
-        self._terms, self._starts = np.load(folder / _TERMS), np.load(folder / _STARTS)
+        self._terms = np.load(folder / _TERMS)
+        self._starts = np.load(folder / _STARTS)
         self._postings: Integers = np.asarray(np.load(folder / _POSTINGS, mmap_mode="r"))
 
     def holding(self, term: str) -> Integers:
         key = fingerprint(term)
         # For an unknown term, the two are the same.
-        first, after = self._terms.searchsorted(key), self._terms.searchsorted(key, "right")
+        first = self._terms.searchsorted(key)
+        after = self._terms.searchsorted(key, "right")
         return self._postings[self._starts[first] : self._starts[after]]
 
     def holding_all(self, terms: Sequence[str]) -> Integers:

@@ -40,7 +40,8 @@ class Matching:
         """With `only`, the one place at that position is looked at, wherever it is."""
         self.guide, self.region, self.request = guide, region, request
         self._origin, self._only = origin, only
-        self.needs, self.foods = request.needs, FoodMatch(region, request)
+        self.needs = request.needs
+        self.foods = FoodMatch(region, request)
 
     @cached_property
     def limits(self) -> list[Limit]:
@@ -86,7 +87,8 @@ class Matching:
         return reported
 
     def has_evidence(self, need: str, position: int) -> bool:
-        score, diners = self.region.diets.columns(need).score[position], self.diners.columns(need)
+        score = self.region.diets.columns(need).score[position]
+        diners = self.diners.columns(need)
         return bool(not np.isnan(score) or diners.good[position] or diners.bad[position])
 
     @cached_property
@@ -150,7 +152,8 @@ class Matching:
             yield self._open(request.when)
 
     def _mostly_bad(self, need: str) -> Flags:
-        reviewers, diners = self.region.diets.columns(need), self.diners.columns(need)
+        reviewers = self.region.diets.columns(need)
+        diners = self.diners.columns(need)
         mostly_bad: Flags = (
             reviewers.bad + diners.bad > reviewers.good + diners.good * diners.confirming
         )
@@ -163,7 +166,8 @@ class Matching:
 
     def _open(self, when: When) -> Limit:
         region = self.region
-        is_open, unknown = np.zeros(len(region), bool), np.ones(len(region), bool)
+        is_open = np.zeros(len(region), bool)
+        unknown = np.ones(len(region), bool)
         cities = [c for c in self.guide.cities.values() if c.region == region.number]
         for timezone in {city.timezone for city in cities}:
             alike = [city for city in cities if city.timezone == timezone]

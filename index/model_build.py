@@ -27,7 +27,8 @@ def models_for(
     quiet: bool,
 ) -> ModelFiles:
     """A setting that is not given stays as it was."""
-    catalogue, old = corpus.catalogue, last.models if last else None
+    catalogue = corpus.catalogue
+    old = last.models if last else None
     encoder = encoder or (old.encoder if old else DEFAULT_ENCODER)
     enough_votes = enough_votes or (old.enough_votes if old else ENOUGH_VOTES)
     reviews, embedding = catalogue.count(Review), None

@@ -3,6 +3,7 @@
 import datetime as dt
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from itertools import chain, zip_longest
 
 import numpy as np
@@ -12,6 +13,7 @@ from index import quoting
 from index.guide import Guide
 from index.matching import Matching
 from index.needs import Bearing, related_needs
+from index.region import Region
 from index.results import Evidence, Pick, Quote, Span
 from nlp.words import Floats, Integers, keywords_of
 
@@ -34,75 +36,28 @@ def pick_at(
 ) -> Pick:
     """With evidence on `needs`, which are the request's unless given."""
     region, request = matching.region, matching.request
-    place = region.places[position]
     needs = matching.needs if needs is None else needs
-    unproven = [need for need in needs if not region.diets.columns(need).good[position]]
-    related = dict.fromkeys(
-        other
-        for need in unproven
-        for other in related_needs(need)
-        if other not in needs and region.diets.columns(other).good[position]
-    )
-    reports = {need: region.diets.reports(place.id, need) for need in [*needs, *related]}
-    praise = {
-        need: quoting.on_need(
-            matching, position, need, {r.review_id for r in found[Bearing.GOOD] if r.precautions}
-        )
-        for need, found in reports.items()
-    }
-    complaints = {
-        need: next(iter(_spans(found[Bearing.BAD])), None) for need, found in reports.items()
-    }
-    # Each need's first incident comes before any need's second, since a card has room for few.
-    by_need = [_spans(reports[need][Bearing.INCIDENT], need) for need in needs]
-    in_turn = filter(None, chain.from_iterable(zip_longest(*by_need)))
-    incidents: dict[int, Span] = {}
-    for span in in_turn:
-        incidents.setdefault(span.review, span)
+    related = _related(region, position, needs)
+    found = {need: _NeedSpans.of(matching, position, need) for need in [*needs, *related]}
+    incidents = _in_turn([found[need].incidents for need in needs])
     topic = quoting.on_topic(matching, position, closest)
-    quotes = quoted(
-        matching.guide, [topic, *praise.values(), *complaints.values(), *incidents.values()]
-    )
-
-    def evidence_on(need: str) -> Evidence:
-        columns, good = region.diets.columns(need), reports[need][Bearing.GOOD]
-        support, score = matching.support.get(need), float(columns.score[position])
-        precautions = Counter(label for report in good for label in report.precautions)
-        diners = matching.diners.columns(need)
-        by_diners = (diners.quotes.get((position, b), []) for b in (Bearing.GOOD, Bearing.BAD))
-        return Evidence(
-            need=need,
-            good=int(columns.good[position]),
-            bad=int(columns.bad[position]),
-            incidents=int(columns.incidents[position]),
-            listed=bool(columns.listed[position]),
-            score=None if np.isnan(score) else score,
-            confirmed=bool(support and support.confirmed[position] and not request.other_allergens),
-            off_the_subject=bool(support and good and not support.confirmed[position]),
-            precautions=tuple(label for label, _ in precautions.most_common()),
-            latest=max(filter(None, (report.date for report in good)), default=None),
-            quote=quotes.get(praise[need]),
-            complaint=quotes.get(complaints[need]),
-            diners_good=int(diners.good[position]),
-            diners_bad=int(diners.bad[position]),
-            diners_incidents=int(diners.incidents[position]),
-            diner_quote=next(chain(*by_diners), None),
-        )
-
-    evidence = tuple(map(evidence_on, needs))
-    said = {term for item in evidence if item.quote for term in keywords_of(item.quote.text)}
+    opinions = (span for spans in found.values() for span in (spans.praise, spans.complaint))
+    quotes = quoted(matching.guide, [topic, *opinions, *incidents])
+    evidence = {need: _evidence(matching, position, need, found[need], quotes) for need in found}
+    own = tuple(evidence[need] for need in needs)
+    said = {term for item in own if item.quote for term in keywords_of(item.quote.text)}
     says_it_all = bool(said) and all(said.issuperset(dish.terms) for dish in request.dishes)
     return Pick(
-        place=place,
+        place=region.places[position],
         city=matching.guide.cities[region.summaries[position].city].name,
         stars=None if np.isnan(region.stars[position]) else float(region.stars[position]),
         reviews=int(region.reviews[position]),
         aspects=region.aspects_of(position),
-        evidence=evidence,
-        related=tuple(map(evidence_on, related)),
+        evidence=own,
+        related=tuple(evidence[need] for need in related),
         quote=None if says_it_all and not request.aspects else quotes.get(topic),
         warnings=(
-            *(quotes[span] for span in incidents.values() if span in quotes),
+            *(quotes[span] for span in incidents if span in quotes),
             *_diners_warnings(matching, position, needs),
         ),
         unknown=tuple(
@@ -112,6 +67,78 @@ def pick_at(
         ),
         held_back=bool(matching.harmed[position]),
         distance_km=None if matching.distances is None else float(matching.distances[position]),
+    )
+
+
+@dataclass(frozen=True, slots=True)
+class _NeedSpans:
+    """One place's good reports on one need, and what to quote of all its reports."""
+
+    good: list[ReviewDiet]
+    praise: Span | None
+    complaint: Span | None
+    incidents: list[Span]
+
+    @classmethod
+    def of(cls, matching: Matching, position: int, need: str) -> "_NeedSpans":
+        reports = matching.region.diets.reports(matching.region.places[position].id, need)
+        careful = {report.review_id for report in reports[Bearing.GOOD] if report.precautions}
+        return cls(
+            good=reports[Bearing.GOOD],
+            praise=quoting.on_need(matching, position, need, careful),
+            complaint=next(iter(_spans(reports[Bearing.BAD])), None),
+            incidents=_spans(reports[Bearing.INCIDENT], need),
+        )
+
+
+def _related(region: Region, position: int, needs: Sequence[str]) -> list[str]:
+    """The needs with good reports that are nearest to those without."""
+
+    def is_proven(need: str) -> bool:
+        return bool(region.diets.columns(need).good[position])
+
+    nearest = (other for need in needs if not is_proven(need) for other in related_needs(need))
+    return [other for other in dict.fromkeys(nearest) if other not in needs and is_proven(other)]
+
+
+def _in_turn(incidents_by_need: Sequence[list[Span]]) -> list[Span]:
+    """Each review once. A card has room for few, so every need's first comes before any second."""
+    by_review: dict[int, Span] = {}
+    for span in filter(None, chain.from_iterable(zip_longest(*incidents_by_need))):
+        by_review.setdefault(span.review, span)
+    return list(by_review.values())
+
+
+def _evidence(
+    matching: Matching,
+    position: int,
+    need: str,
+    spans: _NeedSpans,
+    quotes: dict[Span | None, Quote],
+) -> Evidence:
+    columns, diners = matching.region.diets.columns(need), matching.diners.columns(need)
+    support = matching.support.get(need)
+    is_supported = bool(support and support.confirmed[position])
+    score = float(columns.score[position])
+    precautions = Counter(label for report in spans.good for label in report.precautions)
+    by_diners = (diners.quotes.get((position, b), []) for b in (Bearing.GOOD, Bearing.BAD))
+    return Evidence(
+        need=need,
+        good=int(columns.good[position]),
+        bad=int(columns.bad[position]),
+        incidents=int(columns.incidents[position]),
+        listed=bool(columns.listed[position]),
+        score=None if np.isnan(score) else score,
+        confirmed=is_supported and not matching.request.other_allergens,
+        off_the_subject=bool(support and spans.good and not is_supported),
+        precautions=tuple(label for label, _ in precautions.most_common()),
+        latest=max(filter(None, (report.date for report in spans.good)), default=None),
+        quote=quotes.get(spans.praise),
+        complaint=quotes.get(spans.complaint),
+        diners_good=int(diners.good[position]),
+        diners_bad=int(diners.bad[position]),
+        diners_incidents=int(diners.incidents[position]),
+        diner_quote=next(chain(*by_diners), None),
     )
 
 

@@ -44,7 +44,8 @@ def on_topic(
     """What best shows that a place has the very thing asked for."""
     region, request = matching.region, matching.request
     similarities, near = closest or (np.zeros(0), np.zeros(0, int))
-    similarities, near = similarities[near >= 0], near[near >= 0]
+    similarities = similarities[near >= 0]
+    near = near[near >= 0]
     holding = [
         region.within(region.keywords.holding(term), position)
         for term in keywords_of(request.topic)
@@ -72,7 +73,8 @@ def on_topic(
 def on_need(matching: Matching, position: int, need: str, careful: Collection[int]) -> Span | None:
     """The best good report. `careful` are the reviews that name a precaution."""
     region = matching.region
-    columns, support = region.diets.columns(need), matching.support.get(need)
+    columns = region.diets.columns(need)
+    support = matching.support.get(need)
     rows = np.arange(*np.searchsorted(columns.support_places, [position, position + 1]))
     if support and support.fits[rows].any():
         rows = rows[support.fits[rows]]

@@ -99,7 +99,8 @@ def _keyword_rates(region: Region, positions: Integers, topic: str) -> Floats:
     rates = np.zeros(len(lengths))
     for weight, lists in ((1, singles), (PAIR, pairs)):
         for sentences in filter(len, lists):
-            counts, usual = np.diff(sentences.searchsorted(starts)), len(sentences) / total
+            counts = np.diff(sentences.searchsorted(starts))
+            usual = len(sentences) / total
             excess = np.log1p(counts / (usual * (lengths + KEYWORD_PRIOR_SENTENCES) + 1))
             rates += weight * np.log1p(1 / usual) * _bunching(counts, usual * lengths) * excess
     wanted: Floats = rates[positions - positions[0]]

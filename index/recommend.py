@@ -17,7 +17,8 @@ class Reviewer:
         found = (
             guide.corpus.scores.tastes_of(guide.generation, n) for n in (name, pseudonym(name))
         )
-        self._guide, self._tastes = guide, next(filter(None, found), [])
+        self._guide = guide
+        self._tastes = next(filter(None, found), [])
         if not self._tastes:
             raise UnknownError(f"No reviewer with the id {name!r} has rated a place in the corpus.")
 
@@ -28,7 +29,8 @@ class Reviewer:
 
     def recommended(self, limit: int, city: str = "", category: str = "") -> list[Place]:
         """Their stored list. Where too little of it fits, they are folded in as a diner is."""
-        guide, wanted = self._guide, _Filter.of(self._guide, city, category, self._tastes[0].region)
+        guide = self._guide
+        wanted = _Filter.of(self._guide, city, category, self._tastes[0].region)
         stored = (guide.place(n) for row in self._tastes for n in row.place_ids)
         places = {place.id: place for place in stored if wanted.admits(guide, place)}
         if len(places) < limit:

@@ -41,7 +41,8 @@ class Region:
         taste: Taste,
     ) -> None:
         self.number, self.taste = number, taste
-        self.vectors, self.keywords = VectorIndex(folder), KeywordIndex(folder)
+        self.vectors = VectorIndex(folder)
+        self.keywords = KeywordIndex(folder)
         self.sentences = np.asarray(np.load(folder / SENTENCES, mmap_mode="r"))
         with np.load(folder / PLACES) as saved:
             self.starts: Integers = saved["starts"]

@@ -63,7 +63,8 @@ def well_known(guide: Guide, request: Request, origin: Position | None) -> list[
     """Much-reviewed places, a cuisine at a time, with no report of harm on the request's needs."""
     by_cuisine: defaultdict[tuple[str, ...], list[Place]] = defaultdict(list)
     for matching in _matchings(guide, request.but(strict=request.needs), origin):
-        region, positions = matching.region, np.flatnonzero(matching.allowed & ~matching.harmed)
+        region = matching.region
+        positions = np.flatnonzero(matching.allowed & ~matching.harmed)
         most_reviewed = positions[np.argsort(-region.reviews[positions])][:WELL_KNOWN]
         for position in {region.brands[n]: n for n in most_reviewed[::-1]}.values():
             place = region.places[position]

@@ -92,7 +92,8 @@ class Survey:
             places: list[tuple[Place, str]] = []
             reviews = []
             for region in {self._guide.cities[key].region for key in wanted}:
-                members, facts = self._members[region], self._guide.review_facts(region)
+                members = self._members[region]
+                facts = self._guide.review_facts(region)
                 is_wanted = np.array([city in wanted for _, city in members])
                 places += [*compress(members, is_wanted)]
                 reviews.append(facts[is_wanted[facts["place"]]])

@@ -62,7 +62,8 @@ class TasteFit:
         """Of ReviewerTaste."""
         ratings, ids = self.ratings, self.ratings.place_ids
         rated = ratings.matrix(ratings.stars)
-        places, stars = ids[rated.indices].tolist(), rated.data.tolist()
+        places = ids[rated.indices].tolist()
+        stars = rated.data.tolist()
         factors = self.stars.reviewer_factors.round(3).tolist()
         for n, best in enumerate(self.best(np.arange(len(ratings.names)), LIST_LENGTH, closed)):
             own = slice(*rated.indptr[n : n + 2])
@@ -88,7 +89,8 @@ def train_taste(
     if len(trust):
         reviewers, places = factorise(liked.matrix(trust), tuning)
     else:
-        reviewers, places = np.zeros((len(ratings.names), rank)), np.zeros((len(counts), rank))
+        reviewers = np.zeros((len(ratings.names), rank))
+        places = np.zeros((len(counts), rank))
     stars = fit_stars(ratings, reviewers, places)
     taste = Taste(places, tuning.regularisation, popularity, stars.usual_stars, stars.place_factors)
     return TasteFit(ratings, taste, reviewers, stars)

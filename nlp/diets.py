@@ -79,10 +79,8 @@ def precautions_in(text: str) -> list[str]:
     """Those that the text says are taken for a diet, leaving out denials and wishes."""
 
     def is_taken(match: re.Match[str]) -> bool:
-        before, after = (
-            words_of(match.string[: match.start()]),
-            words_of(match.string[match.end() :]),
-        )
+        before = words_of(match.string[: match.start()])
+        after = words_of(match.string[match.end() :])
         return (word_list("negators") | _DOUBTS).isdisjoint(before[-6:] + after[:2])
 
     sentences = re.split(r"[.!?]", text.lower())

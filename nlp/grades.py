@@ -40,10 +40,8 @@ _A_COUNT = re.compile(
     re.I,
 )
 _OF_ANOTHER_SCALE = re.compile(r"\b(?:spic\w+|heat|hot|ordered|pain|noise|hunger)\b[^.!?]*$", re.I)
-_CLAUSE_START, _CLAUSE_END = (
-    re.compile(r"(?:^|[.!?\n:(=,-])\s*$"),
-    re.compile(r"\s*(?:$|[.!?\n),;]|(?:for|from) (?:me|us)\b)"),
-)
+_CLAUSE_START = re.compile(r"(?:^|[.!?\n:(=,-])\s*$")
+_CLAUSE_END = re.compile(r"\s*(?:$|[.!?\n),;]|(?:for|from) (?:me|us)\b)")
 _OVERALL = re.compile(r"\b(?:overall|final|verdict|total)\b[^.!?\n]*$", re.I)
 CONTEXT = 60
 
@@ -58,10 +56,8 @@ def grade_in(text: str) -> float | None:
         if match.start() < taken:
             continue
         taken = match.end()
-        before, after = (
-            text[max(0, match.start() - CONTEXT) : match.start()],
-            text[taken : taken + CONTEXT],
-        )
+        before = text[max(0, match.start() - CONTEXT) : match.start()]
+        after = text[taken : taken + CONTEXT]
         if (grade := _value(match)) is not None and _is_a_verdict(match, before, after):
             grades.append(grade)
             overall += [grade] if _OVERALL.search(before) else []
@@ -74,7 +70,8 @@ def _value(match: re.Match[str]) -> float | None:
             (match["sign"] or "").strip(), 0.25
         )
         return min(5.0, _LETTERS[match["letter"]] + step)
-    amount, scale = _number(match["amount"]) + 0.5 * bool(match["half"]), 5.0
+    amount = _number(match["amount"]) + 0.5 * bool(match["half"])
+    scale = 5.0
     if match.re is _OUT_OF:
         scale = _number(match["scale"])
     return max(1.0, 5 * amount / scale) if amount <= scale else None
@@ -89,7 +86,8 @@ def _is_a_verdict(match: re.Match[str], before: str, after: str) -> bool:
     clause = sentence if re.search(r"\bif\b", sentence, re.I) else sentence.rpartition(",")[2]
     if _NOT_GIVING.search(clause) or _A_COUNT.match(after) or _OF_ANOTHER_SCALE.search(clause):
         return False
-    is_given, ends = bool(_GIVING.search(sentence)), bool(_CLAUSE_END.match(after))
+    is_given = bool(_GIVING.search(sentence))
+    ends = bool(_CLAUSE_END.match(after))
     stands_alone = bool(_CLAUSE_START.search(before)) and ends
     if match.re is _LETTER:
         # A bare "A" is an article, and "vitamin C" and "plan B" are no grades.

@@ -77,7 +77,8 @@ def read_passage(
     def length(run: Run) -> int:
         return len(split.sentence(*run))
 
-    signs, whole = signs_of_harm(split, passage), (passage.first, passage.last)
+    signs = signs_of_harm(split, passage)
+    whole = (passage.first, passage.last)
     lean = STARS_WEIGHT * ((stars or MIDDLING_STARS) - MIDDLING_STARS)
     weigh = partial(_weighed, passage, lean, sum(HARM_WEIGHTS[kind] for kind in signs))
     read = {whole: chances_of(whole)}

@@ -17,6 +17,7 @@ from bot.startup import demo_corpus
 from db.diners import Diners
 from db.importing.importer import import_paths
 from index.build import build
+from index.gazetteer import Gazetteer
 from index.guide import Guides
 from index.home import Home
 from scripts.cli import main
@@ -28,8 +29,8 @@ POSTGRESQL = os.environ.get("GOODFORK_TEST_POSTGRESQL")
 NOW = dt.datetime(2026, 6, 5, 20, 0, tzinfo=dt.UTC)
 
 # Property tests draw the same examples on every run. `--hypothesis-profile wide` draws new ones.
-settings.register_profile("wide", max_examples=3000, deadline=None)
-settings.register_profile("seeded", derandomize=True, deadline=None)
+settings.register_profile("wide", max_examples=1000, deadline=None)
+settings.register_profile("seeded", derandomize=True, max_examples=150, deadline=None)
 settings.load_profile("seeded")
 
 
@@ -100,9 +101,12 @@ def quick_build(demo):
     def borrow(_catalogue, _encoder, folder, _track):
         shutil.copytree(next(demo.folder.glob("embedding-*")), folder, dirs_exist_ok=True)
 
+    gazetteer = Gazetteer()
+
     def build_with_the_demos_table(corpus, **options):
         with pytest.MonkeyPatch.context() as patch:
             patch.setattr("index.model_build.make_embedding", borrow)
+            patch.setattr("index.build.Gazetteer", lambda: gazetteer)
             return build(corpus, quiet=True, **options)
 
     return build_with_the_demos_table

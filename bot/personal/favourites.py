@@ -27,7 +27,8 @@ def as_favourite(turn: Turn, place_id: int) -> Favourite:
 
 
 def save(turn: Turn, place_id: int) -> Reply:
-    before, favourite = stored(turn, Favourite, place_id), as_favourite(turn, place_id)
+    before = stored(turn, Favourite, place_id)
+    favourite = as_favourite(turn, place_id)
     turn.account.put(favourite)
     if turn.is_private and any(
         o.is_dislike for o in history_in(turn.private).opinions if o.place_id == place_id
@@ -58,7 +59,8 @@ def remove_command(turn: Turn, text: str) -> Reply:
 
 def note(turn: Turn, place_id: int, text: str) -> Reply:
     """Noting a place saves it."""
-    account, favourite = turn.private, as_favourite(turn, place_id)
+    account = turn.private
+    favourite = as_favourite(turn, place_id)
     if not text or len(text) > LONGEST_NOTE:
         limit = f", in {LONGEST_NOTE} characters or fewer" if text else ""
         clearing = f" Send {NO_NOTE} to clear it." if favourite.note else ""

@@ -47,10 +47,11 @@ def start_with(turn: Turn, place_id: int, name: str) -> Reply:
 
 
 def file(turn: Turn, place_id: int, list_id: str, is_in: bool) -> Reply:
-    chosen, favourite = own_list(turn, list_id), as_favourite(turn, place_id)
+    chosen = own_list(turn, list_id)
+    favourite = as_favourite(turn, place_id)
     others = [other for other in favourite.list_ids if other != chosen.id]
     if is_in or chosen.id in favourite.list_ids:
-        favourite.list_ids = others + [chosen.id] * is_in
+        favourite.list_ids = [*others, chosen.id] if is_in else others
         turn.private.put(favourite)
     return panel(turn, place_id)
 
@@ -84,13 +85,14 @@ def show(turn: Turn, list_id: str, offset: int = 0) -> Reply:
 
 
 def overview(turn: Turn) -> Reply:
-    lists, saved = lists_in(turn.private), favourites_in(turn.private)
+    lists = lists_in(turn.private)
+    saved = favourites_in(turn.private)
     if not lists:
         return Reply.saying("No lists yet. Start one with, say, /save 1 to date night.")
     lines = [Line("Your lists", Style.HEADING)]
     for row in lists:
         size = counted(sum(row.id in favourite.list_ids for favourite in saved), "place")
-        lines.append(Line(f"{row.name}: {size}{', shared' * bool(row.share_token)}"))
+        lines.append(Line(f"{row.name}: {size}{', shared' if row.share_token else ''}"))
     return Reply(lines, in_rows([Button.to(r.name, Verb.FAVOURITES, r.id, 0) for r in lists]))
 
 
@@ -107,7 +109,8 @@ def rename(turn: Turn, list_id: str, name: str) -> Reply:
     chosen = own_list(turn, list_id)
     if not name:
         return turn.prompt(f"Send the new name for “{chosen.name}”.", Verb.RENAME, list_id)
-    old, chosen.name = chosen.name, _free_name(turn, name, list_id)
+    old = chosen.name
+    chosen.name = _free_name(turn, name, list_id)
     turn.private.put(chosen)
     return Reply.saying(f"“{old}” is now “{chosen.name}”.")
 
@@ -124,7 +127,8 @@ def restore(turn: Turn, list_id: str) -> Reply:
     for row in turn.private.rows(FavouriteList):
         if row.id == list_id and row.removed_at:
             _check_room(turn)
-            row.removed_at, row.name = None, _free_name(turn, row.name, list_id)
+            row.removed_at = None
+            row.name = _free_name(turn, row.name, list_id)
             turn.private.put(row)
     return show(turn, list_id)
 

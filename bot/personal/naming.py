@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from rapidfuzz import fuzz, process
 
-from bot.about import branches, which_branch
+from bot.branches import branches, which_branch
 from bot.personal.records import favourites_in, lists_in
 from bot.reply import Button, CannotProceedError, Line, Reply, Verb
 from bot.turn import Turn
@@ -29,7 +29,8 @@ def identity(turn: Turn, place_id: int) -> dict[str, Any]:
     if not turn.guide.city_of(place_id):
         for row in filter(None, (stored(turn, table, place_id) for table in _ON_PLACES)):
             return row.model_dump(include=set(OnPlace.model_fields))
-    city, place = turn.city_of(place_id), turn.guide.place(place_id)
+    city = turn.city_of(place_id)
+    place = turn.guide.place(place_id)
     fields = place.model_dump(include={"source", "source_id", "name"})
     return fields | {"diner": turn.diner.id, "city": city.name}
 
@@ -54,7 +55,8 @@ def one_of(
 
 def places_called(turn: Turn, text: str) -> list[int]:
     """By name, by number in what was last shown, or with neither, the place just spoken of."""
-    state, name = turn.state, name_key(text).removeprefix("the ")
+    state = turn.state
+    name = name_key(text).removeprefix("the ")
     if name in ("", "it", "this", "that", "this one", "that one", "this place", "that place"):
         return [state.focus] if state.focus else state.shown
     shown = [place for place in map(turn.shown, turn.parse(f"save {text}").ordinals) if place]

@@ -14,8 +14,10 @@ MOST_STARS = 5
 
 
 def panel(turn: Turn, place_id: int) -> Reply:
-    lists, place = lists_in(turn.private), identity(turn, place_id)
-    favourite, rating = stored(turn, Favourite, place_id), stored(turn, Rating, place_id)
+    lists = lists_in(turn.private)
+    place = identity(turn, place_id)
+    favourite = stored(turn, Favourite, place_id)
+    rating = stored(turn, Rating, place_id)
     favourite = None if favourite and favourite.removed_at else favourite
     holding = [row for row in lists if favourite and row.id in favourite.list_ids]
     turn.state.focus = place_id
@@ -31,9 +33,10 @@ def panel(turn: Turn, place_id: int) -> Reply:
     def to(label: str, verb: Verb, *arguments: object) -> Button:
         return Button.to(label, verb, place_id, *arguments)
 
-    stars, is_dismissed = rating and rating.stars, bool(rating and rating.dismissed)
+    stars = rating.stars if rating else None
+    is_dismissed = bool(rating and rating.dismissed)
     buttons: list[Sequence[Button]] = [
-        [to(f"{'✓ ' * (n == stars)}{n}★", Verb.RATE, n) for n in range(1, MOST_STARS + 1)],
+        [to(stars_label(n, stars), Verb.RATE, n) for n in range(1, MOST_STARS + 1)],
         [
             to(
                 "Recommend again" if is_dismissed else "Not for me",
@@ -55,6 +58,10 @@ def panel(turn: Turn, place_id: int) -> Reply:
     return Reply([*lines, *harm_lines(turn, place_id)], buttons)
 
 
+def stars_label(stars: int, chosen: int | None) -> str:
+    return f"✓ {stars}★" if stars == chosen else f"{stars}★"
+
+
 def verdict(rating: Rating) -> str:
     stars = f"You gave it {rating.stars}★." if rating.stars else ""
-    return f"{stars} {'Not for you.' * rating.dismissed}".strip()
+    return f"{stars} {'Not for you.' if rating.dismissed else ''}".strip()

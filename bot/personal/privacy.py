@@ -72,7 +72,9 @@ def _spreadsheet(turn: Turn, list_id: str) -> File:
     writer = csv.writer(text, quoting=csv.QUOTE_ALL)
     writer.writerow(COLUMNS)
     for row in _rows(turn, list_id):
-        writer.writerow("'" * cell.lstrip().startswith(_FORMULA_STARTS) + cell for cell in row)
+        writer.writerow(
+            f"'{cell}" if cell.lstrip().startswith(_FORMULA_STARTS) else cell for cell in row
+        )
     # Without the mark at its start, Excel does not read the file as UTF-8.
     return File("favourites.csv", text.getvalue().encode("utf-8-sig"))
 

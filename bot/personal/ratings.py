@@ -15,16 +15,20 @@ _PLACE_AND_STARS = re.compile(r"(.*?)[:,]? ?(?<!\S)(-?\d[\d.,]*)(?: ?(?:stars?|â
 
 
 def rate(turn: Turn, place_id: int, stars: int) -> Reply:
-    """0 clears the stars."""
+    rating = give_stars(turn, place_id, stars)
+    if turn.is_private:
+        return panel(turn, place_id)
+    return Reply.saying(f"Rated {rating.name}.", brief=True)
+
+
+def give_stars(turn: Turn, place_id: int, stars: int) -> Rating:
+    """0 clears them."""
     rating = _rating(turn, place_id)
     # Stars are a fresh opinion, and clearing them is none.
-    rating.stars, rating.dismissed = stars or None, rating.dismissed and not stars
+    rating.stars = stars or None
+    rating.dismissed = rating.dismissed and not stars
     _keep(turn, rating)
-    return (
-        panel(turn, place_id)
-        if turn.is_private
-        else Reply.saying(f"Rated {rating.name}.", brief=True)
-    )
+    return rating
 
 
 def dismiss(turn: Turn, place_id: int, is_dismissed: bool) -> Reply:

@@ -4,7 +4,7 @@ import re
 
 from bot import about, searching
 from bot.commands import example
-from bot.personal import profile, sharing
+from bot.personal import home_city, profile, sharing
 from bot.reply import Button, Line, Reply, Verb, in_rows
 from bot.turn import Turn
 from bot.whereabouts import home_cities
@@ -62,4 +62,4 @@ def begin(turn: Turn, choice: str) -> Reply:
     notes = [f"Saved: {saved}. /diet adds more."] if choice in _CHOICES else []
     if home_cities(turn) or len(turn.guide.covered_cities()) == 1:
         return searching.answer(turn, Request().with_diets_of(turn.state.request), notes=notes)
-    return profile.city_menu(turn, " ".join([*notes, "Which is your home city?"]))
+    return home_city.city_menu(turn, " ".join([*notes, "Which is your home city?"]))

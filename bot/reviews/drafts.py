@@ -9,6 +9,7 @@ from textwrap import shorten
 
 from bot.personal.listing import listing
 from bot.personal.naming import identity, place_and_text, place_named, places_called
+from bot.personal.panel import stars_label
 from bot.reply import Button, CannotProceedError, Line, Reply, Style, Verb, in_rows
 from bot.reviews.reading import LEAST_HAPPY_STARS, MOST_UNHAPPY_STARS, Glance, diets_in, moods_of
 from bot.turn import Turn
@@ -51,7 +52,7 @@ def review_command(turn: Turn, text: str) -> Reply:
     try:
         place_id = place_named(turn, name, Verb.REVIEW)
     except CannotProceedError as doubt:
-        again = [Line("Tap one, and then send your text again.")] * bool(words)
+        again = [Line("Tap one, and then send your text again.")] if words else []
         return replace(doubt.reply, lines=[*doubt.reply.lines, *again])
     return write(turn, place_id, words) if words else open_review(turn, place_id)
 
@@ -72,7 +73,8 @@ def write(turn: Turn, place_id: int, text: str) -> Reply:
         question = f"Send your review of {place['name']}{limit}. Nobody sees it unless you agree."
         return turn.prompt(question, Verb.WRITE, place_id)
     glance = Glance.at(text, turn.guide.predictors)
-    diets, stars = diets_in(text, glance.stars if glance.grade else None), glance.stars
+    diets = diets_in(text, glance.stars if glance.grade else None)
+    stars = glance.stars
     # An edit keeps the stars that were chosen, and no report of harm goes without a tap.
     if before := own_review(turn, place_id, draft=True) or own_review(turn, place_id, draft=False):
         harm = {diet: found for diet, found in before.diets.items() if found["incident"]}
@@ -104,7 +106,7 @@ def fix(turn: Turn, place_id: int, topic: str, value: str) -> Reply:
         draft.aspects = draft.aspects | {topic: value}
     elif topic in DIETS and value in DIET_VALUES:
         allergens = allergens_stated(draft.text) or list(turn.profile.allergens)
-        missed = {"allergens": allergens * (topic == ALLERGY)}
+        missed = {"allergens": allergens if topic == ALLERGY else []}
         stance = {"stance": "bad" if value == INCIDENT else value, "incident": value == INCIDENT}
         draft.diets = draft.diets | {
             topic: draft.diets.get(topic, missed) | stance | {"quote": _quote(draft.text, value)}
@@ -154,7 +156,7 @@ def _draft_view(turn: Turn, draft: DinerReview) -> Reply:
         for topic, label, value, values in _values(draft, turn.needs.diets)
     ]
     buttons: list[Sequence[Button]] = [
-        [to(f"{'✓ ' * (n == draft.stars)}{n}★", Verb.FIX, "stars", n) for n in STARS],
+        [to(stars_label(n, draft.stars), Verb.FIX, "stars", n) for n in STARS],
         *in_rows(changes),
     ]
     is_unhappy = glance.is_unhappy or (draft.stars or STARS[-1]) <= MOST_UNHAPPY_STARS

@@ -62,7 +62,8 @@ def misread(turn: Turn, place_id: int) -> Reply:
     readings = readings_shown(turn.guide, place_id, turn.needs)[:MOST_SHOWN]
     if not readings:
         return Reply.saying("I quote no reviewer on that place.", brief=True)
-    lines, buttons = [Line("What does it really say?", Style.HEADING)], list[Sequence[Button]]()
+    lines = [Line("What does it really say?", Style.HEADING)]
+    buttons: list[Sequence[Button]] = []
     for number, reading in enumerate(readings, 1):
         label = (DIETS | ASPECTS)[reading.topic].label.lower()
         words = ON_A_DIET if reading.topic in DIETS else WORDS
@@ -75,10 +76,10 @@ def misread(turn: Turn, place_id: int) -> Reply:
 
 
 def label(turn: Turn, span: Span, topic: str, verdict: str) -> Reply:
-    verdicts = [*WORDS, Verdict.NOT_BAD] if topic in ASPECTS else [*ON_A_DIET] * (topic in DIETS)
+    verdicts = [*WORDS, Verdict.NOT_BAD] if topic in ASPECTS else [*ON_A_DIET]
     is_sound = span.review < 2**31 and span.start < span.end < LONGEST_SPAN
     review = turn.guide.corpus.corrections.fingerprint_of(span.review) if is_sound else None
-    if review is None or verdict not in verdicts:
+    if review is None or topic not in DIETS | ASPECTS or verdict not in verdicts:
         raise CannotProceedError(STALE)
     if len(turn.account.rows(Label)) >= MOST_LABELS:
         raise CannotProceedError("You've given all the answers that I can keep. Thank you!")

@@ -2,7 +2,7 @@
 
 import time
 
-from bot.personal.ratings import rate
+from bot.personal.ratings import give_stars
 from bot.reply import CannotProceedError, Letter, Line, Reply, Style
 from bot.reviews.drafts import NONE, posted_view
 from bot.turn import Turn
@@ -19,7 +19,7 @@ def post(turn: Turn, place_id: int, review_id: str, is_public: bool) -> Reply:
         return Reply.saying("Tap its stars first.", brief=True)
     if review.draft:
         turn.private.drop(review)
-        rate(turn, place_id, review.stars)
+        give_stars(turn, place_id, review.stars)
     if review.draft or is_public != review.public:
         review.written_at = time.time()
     review.diets = {diet: found for diet, found in review.diets.items() if found["stance"] != NONE}

@@ -54,7 +54,7 @@ class Glance:
                 else "The restaurant may put it right"
             )
             return f"Sorry that it went badly. {help_}."
-        return "Glad you liked it, and thanks for writing." * self.is_happy
+        return "Glad you liked it, and thanks for writing." if self.is_happy else ""
 
     @property
     def stars_in_words(self) -> str:

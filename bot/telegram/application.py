@@ -113,7 +113,9 @@ def serve(conversation: Conversation, service: Service) -> None:
 
 
 async def run(conversation: Conversation, service: Service, stop: asyncio.Event) -> None:
-    bot, metrics, diners = service.bot(), Metrics(), conversation.diners
+    bot = service.bot()
+    metrics = Metrics()
+    diners = conversation.diners
     inbox = Inbox(diners.database)
     port = service.port or (WEBHOOK_PORT if service.webhook_url else None)
     listening = listener_on(service.host, port) if port else nullcontext()
@@ -139,7 +141,8 @@ async def run(conversation: Conversation, service: Service, stop: asyncio.Event)
                 if poller and poller.is_stuck:
                     raise DataError("No poll of Telegram has succeeded lately.")
 
-            jobs, routes = [dispatcher.run(), stop.wait()], monitoring_routes(metrics, check)
+            jobs = [dispatcher.run(), stop.wait()]
+            routes = monitoring_routes(metrics, check)
             if poller:
                 # Only one process can poll, so whoever had updates in hand has died.
                 inbox.release_all()

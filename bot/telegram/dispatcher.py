@@ -44,7 +44,8 @@ class Dispatcher:
         self, conversation: Conversation, delivery: Delivery, metrics: Metrics, thinkers: Executor
     ) -> None:
         self._conversation, self._delivery, self._metrics = conversation, delivery, metrics
-        self._inbox, self._thinkers = Inbox(conversation.diners.database), thinkers
+        self._inbox = Inbox(conversation.diners.database)
+        self._thinkers = thinkers
         self._in_hand: dict[str, asyncio.Task[None]] = {}
         # Still to be written: None for an update that is over, or else when to try it again.
         self._outcomes: dict[str, float | None] = {}

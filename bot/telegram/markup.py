@@ -45,5 +45,6 @@ def _pages(lines: Sequence[Line]) -> Iterator[list[Line]]:
 
 
 def _html(line: Line) -> str:
-    text, tag = escape(line.text, quote=False), TAGS.get(line.style)
+    text = escape(line.text, quote=False)
+    tag = TAGS.get(line.style)
     return f"<{tag}>{text}</{tag}>" if tag and text else text

@@ -44,15 +44,8 @@ def _explain(request: Request, error: Exception) -> Response:
     status, cause, headers = 503, "The data cannot be read. The log says why.", None
     if isinstance(error, RequestValidationError):
         fault = error.errors()[0]
-        status, cause = (
-            422,
-            ": ".join(
-                map(
-                    str,
-                    (*[part for part in fault["loc"] if isinstance(part, str)][-1:], fault["msg"]),
-                )
-            ),
-        )
+        names = [part for part in fault["loc"] if isinstance(part, str)]
+        status, cause = 422, ": ".join([*names[-1:], fault["msg"]])
     elif isinstance(error, HTTPException):
         status, cause, headers = error.status_code, error.detail, error.headers
     elif isinstance(error, UnknownError):

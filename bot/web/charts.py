@@ -13,7 +13,8 @@ from nlp.resources import settings
 
 def charts_of(survey: Survey, cities: Sequence[str], diet: str) -> Json:
     places, links = survey.similar(cities)
-    profile, generic = survey.profile(set(cities)), settings("foods")["generic"]
+    profile = survey.profile(set(cities))
+    generic = settings("foods")["generic"]
     return {
         "places": profile.places,
         "reviews": profile.reviews,
@@ -51,7 +52,7 @@ def _ring(name: str, children: list[Json]) -> Json:
 def _point(standing: Standing) -> Json:
     diet = standing.diet
     return {
-        "name": "⚠ " * bool(diet.incidents) + standing.place.name,
+        "name": f"⚠ {standing.place.name}" if diet.incidents else standing.place.name,
         "url": f"/place/{standing.place.id}",
         "value": diet.good,
         "reviewers": diet.good + diet.bad,

@@ -30,8 +30,8 @@ PER_PAGE = 6
 DIET_LABELS = {name: sentence_case(diet.label) for name, diet in DIETS.items()}
 
 router = APIRouter(include_in_schema=False)
-_templates = Jinja2Templates(Path(__file__).with_name("templates"))
-_templates.env.globals |= {
+templates = Jinja2Templates(Path(__file__).with_name("templates"))
+templates.env.globals |= {
     "card": card,
     "diets": DIET_LABELS,
     "aspects": ASPECTS,
@@ -42,8 +42,8 @@ _templates.env.globals |= {
 
 def page(request: Request, name: str, status: int = 200, **values: object) -> HTMLResponse:
     is_demo = request.app.state.site.conversation.guides.corpus.fictional
-    values["notice"] = FICTIONAL.text * is_demo
-    return _templates.TemplateResponse(request, f"{name}.html", values, status)
+    values["notice"] = FICTIONAL.text if is_demo else ""
+    return templates.TemplateResponse(request, f"{name}.html", values, status)
 
 
 def _sections(lines: Sequence[Line]) -> list[list[Line]]:

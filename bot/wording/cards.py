@@ -44,7 +44,8 @@ def quote_lines(pick: Pick) -> Iterator[Line]:
 
 
 def attributed(quote: Quote) -> list[Line]:
-    return [Line("A goodfork diner's report:", Style.ASIDE)] * quote.by_diner + [quote_line(quote)]
+    source = [Line("A goodfork diner's report:", Style.ASIDE)] if quote.by_diner else []
+    return [*source, quote_line(quote)]
 
 
 def heading(pick: Pick, number: int | None = None) -> Iterator[Line]:

@@ -46,7 +46,7 @@ def age_of_data(newest: dt.date | None) -> str:
 
 def diet_labels(request: Request, with_strictness: bool = False) -> list[str]:
     return [
-        need_label(need) + " (strict)" * (with_strictness and need in request.strict)
+        need_label(need) + (" (strict)" if with_strictness and need in request.strict else "")
         for need in request.named_needs
     ]
 
@@ -90,8 +90,12 @@ def limit_labels(request: Request) -> dict[str, str]:
 def understood(request: Request, model: str = "") -> str:
     """`model` is the name of the place that the others should be like."""
     parts = list(dict.fromkeys(limit_labels(request).values()))
-    opening = f"like {model}" if model else "for your taste" * request.for_me
-    opening = opening or "places to eat" * (not parts)
+    if model:
+        opening = f"like {model}"
+    elif request.for_me:
+        opening = "for your taste"
+    else:
+        opening = "" if parts else "places to eat"
     return sentence_case(" · ".join(filter(None, [opening, *parts, where(request)])))
 
 

@@ -53,7 +53,8 @@ def _openings(day: Any, is_yelps: bool) -> Openings | None:
     if _BETWEEN.sub("", _OPENING.sub("", written)).strip("[]'"):
         return None
     for hour, minute, half, end_hour, end_minute, end_half in _OPENING.findall(written):
-        opens, closes = _minute(hour, minute, half), _minute(end_hour, end_minute, end_half)
+        opens = _minute(hour, minute, half)
+        closes = _minute(end_hour, end_minute, end_half)
         # "5-10pm" and "9:00-5:00" could mean the morning or the evening. Yelp's clock has 24 hours.
         is_24_hours = minute and (is_yelps or len(end_hour) == len(hour) == 2 or int(end_hour) > 12)
         is_clear = (half and end_half) or (is_24_hours and not half and not end_half)

@@ -37,7 +37,8 @@ def import_paths(
 ) -> ImportReport:
     """Add the files' places, reviews and tips. Importing a file again changes nothing."""
     options, files = options or ImportOptions(), files_in(paths)
-    places, reviews = catalogue.count(Place), catalogue.count(Review)
+    places = catalogue.count(Place)
+    reviews = catalogue.count(Review)
     dates: dict[str, Dates] = {}
     reading = _Reading(catalogue, options, dates)
     reading.read(files, quiet)
@@ -45,7 +46,8 @@ def import_paths(
         reading = _Reading(catalogue, options, dates, reading.places)
         reading.read(files, quiet)
     report = reading.finish()
-    report.places, report.reviews = catalogue.count(Place), catalogue.count(Review)
+    report.places = catalogue.count(Place)
+    report.reviews = catalogue.count(Review)
     report.new_places, report.new_reviews = report.places - places, report.reviews - reviews
     return report
 
@@ -61,11 +63,9 @@ class _Reading:
         expected: dict[int, Row] | None = None,
     ) -> None:
         self._catalogue, self._options, self._dates = catalogue, options, dates
-        self._columns, self._report, self._began = (
-            Columns(options.columns),
-            ImportReport(),
-            time.time(),
-        )
+        self._columns = Columns(options.columns)
+        self._report = ImportReport()
+        self._began = time.time()
         self._held = {place.id: place for place in catalogue.places()}
         self._wanted = set(expected or ()) if options.replace else set(self._held)
         self.places: dict[int, Row] = {}
@@ -176,7 +176,8 @@ class _Reading:
 
     def _add_place(self, row: Row, is_yelps: bool) -> None:
         """Two places must never become one, or one's reviews would vouch for the other."""
-        twin, held = self.places.get(row["id"]), self._held.get(row["id"])
+        twin = self.places.get(row["id"])
+        held = self._held.get(row["id"])
         if twin and not is_yelps and any(twin[name] != row[name] for name in _IDENTITY):
             raise RowError("another place in this import has its id, or its name and no id")
         # A place may be renamed, or move down the street, but not both at once.

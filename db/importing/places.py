@@ -102,10 +102,8 @@ def _categories(value: Any) -> list[str]:
 
 def _attributes(value: Any, parent: str = "") -> Iterator[tuple[str, str]]:
     for written_name, written in as_mapping(value, ": ").items():
-        name, item = (
-            parent + re.sub("[^a-z]", "", str(written_name).lower()),
-            values.literal(written),
-        )
+        name = parent + re.sub("[^a-z]", "", str(written_name).lower())
+        item = values.literal(written)
         if isinstance(item, dict) and not parent:
             yield from _attributes(item, name)
         # Python's None, spelt out, is unknown, where Yelp's own 'none' is a no.

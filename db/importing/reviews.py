@@ -17,7 +17,8 @@ def place_id_in(record: Row, source: str) -> int:
 
 
 def review_row(record: Row, place_id: int, dates: Dates, names_reviewers: bool, where: str) -> Row:
-    text, stars = values.text(record, "text"), values.number(record, "stars", 0, 5) or None
+    text = values.text(record, "text")
+    stars = values.number(record, "stars", 0, 5) or None
     if stars is None and not text.strip():
         raise SkipError("neither text nor stars")
     if len(text) > LONGEST_REVIEW:

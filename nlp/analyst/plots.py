@@ -20,7 +20,8 @@ PLOTS = ("confusion", "roc", "features", "folds")
 
 
 def draw(best: Result, examples: Examples, seed: int, folder: Path) -> None:
-    labels, scores = np.concatenate(best.labels), log_softmax(np.vstack(best.scores), axis=1)
+    labels = np.concatenate(best.labels)
+    scores = log_softmax(np.vstack(best.scores), axis=1)
     # Two dollar signs would be read as mathematics.
     classes = [name.replace("$", r"\$") for name in examples.classes]
     with _plot(folder, "confusion", f"{best.name}: share of each true class") as axes:
@@ -46,7 +47,8 @@ def draw(best: Result, examples: Examples, seed: int, folder: Path) -> None:
     sample = examples.only(
         np.random.default_rng(seed).permutation(len(examples))[:TEXTS_FOR_CURVES]
     )
-    measure, title = measures_for(examples)[0], f"{Recipe().name}, on {len(sample):,} texts"
+    measure = measures_for(examples)[0]
+    title = f"{Recipe().name}, on {len(sample):,} texts"
     possible = [folds for folds in FOLDS if folds <= np.unique_counts(sample.labels).counts.min()]
     with _plot(folder, "features", title) as axes:
         results = [trial("", Recipe(best=most), sample, 2, seed, np.inf) for most in FEATURES]

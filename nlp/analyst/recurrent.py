@@ -24,7 +24,8 @@ class _Network(nn.Module):
         super().__init__()
         start = torch.tensor(vectors / (vectors.std() or 1), dtype=torch.float32)
         self.embedding = nn.Embedding(len(start), start.shape[1], padding_idx=0, _weight=start)
-        self.dropout, self.gru = nn.Dropout(0.3), nn.GRU(vectors.shape[1], HIDDEN, batch_first=True)
+        self.dropout = nn.Dropout(0.3)
+        self.gru = nn.GRU(vectors.shape[1], HIDDEN, batch_first=True)
         self.out = nn.Linear(HIDDEN, classes)
 
     def forward(self, words: torch.Tensor) -> torch.Tensor:
@@ -57,14 +58,13 @@ def fit_gru(examples: Examples, embedding: Path, glove: Path | None) -> Scorer:
             batches = [logits(texts[n : n + BATCH]) for n in range(0, len(texts), BATCH)]
         return torch.cat(batches).log_softmax(dim=1).cpu().numpy()
 
-    chance, optimiser = (
-        np.random.default_rng(0),
-        torch.optim.Adam(network.parameters(), LEARNING_RATE),
-    )
+    chance = np.random.default_rng(0)
+    optimiser = torch.optim.Adam(network.parameters(), LEARNING_RATE)
     checked, learnt = np.split(
         chance.permutation(len(examples)), [1 + len(examples) // CHECKING_SHARE]
     )
-    check, best = examples.only(checked), (np.inf, 0, network.state_dict())
+    check = examples.only(checked)
+    best = (np.inf, 0, network.state_dict())
     for epoch in range(MOST_EPOCHS):
         network.train()
         for rows in np.array_split(chance.permutation(learnt), 1 + len(learnt) // BATCH):

@@ -23,7 +23,8 @@ FINDINGS = [f"{tone} of {aspect}" for tone in ("praise", "blame") for aspect in 
 
 def coded(sentences: Words) -> list[list[str]]:
     """Each sentence's content words, with code words beside them. "Not bad" gives GOOD."""
-    model, foods = aspect_model(), set(map(keyword, word_list("food", "food_words")))
+    model = aspect_model()
+    foods = set(map(keyword, word_list("food", "food_words")))
     moods = model.weights[model.features.word_numbers(sentences), model.heads.index(MOOD)]
     is_negated = negated(sentences) > 0
     tones = np.sign(moods) * (np.abs(moods) >= LEAST_MOOD) * np.where(is_negated, -1, 1)
@@ -64,7 +65,8 @@ class TopicFinder:
         for owner, words in zip(split.texts_of, coded(split.words), strict=True):
             documents[owner] += words
         counter = CountVectorizer(analyzer=list, min_df=FEWEST_REVIEWS, max_features=MOST_WORDS)
-        counts, words = counter.fit_transform(documents), counter.get_feature_names_out()
+        counts = counter.fit_transform(documents)
+        words = counter.get_feature_names_out()
         kept = ((counts > 0).mean(axis=0).A1 <= MOST_SHARE) | np.isin(words, (GOOD, BAD, FOOD))
         self._counts, self._words = counts[:, kept], words[kept]
         clauses = read_aspects(split.words)

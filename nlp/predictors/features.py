@@ -91,12 +91,11 @@ class Weighting:
         """It reuses the memory of `buckets`, which for a whole corpus is much."""
         for first in range(0, buckets.shape[0], TEXTS_AT_ONCE):
             starts = buckets.indptr[first : first + TEXTS_AT_ONCE + 1]
-            entries, lengths = slice(starts[0], starts[-1]), np.diff(starts)
+            entries = slice(starts[0], starts[-1])
+            lengths = np.diff(starts)
             buckets.indices[entries] = self.columns[buckets.indices[entries]]
-            values, rows = (
-                self.rarities[buckets.indices[entries]],
-                np.arange(len(lengths)).repeat(lengths),
-            )
+            values = self.rarities[buckets.indices[entries]]
+            rows = np.arange(len(lengths)).repeat(lengths)
             buckets.data[entries] = values / np.sqrt(np.bincount(rows, values**2)).clip(min=1)[rows]
         shape = buckets.shape[0], len(self.rarities)
         return csr_array((buckets.data, buckets.indices, buckets.indptr), shape=shape)

@@ -51,7 +51,8 @@ class Stack:
 
 class Predictors:
     def __init__(self, folder: Path, embedding: Path) -> None:
-        self._stars, self._votes = Stack.load(folder / STARS_FILE), Stack.load(folder / VOTES_FILE)
+        self._stars = Stack.load(folder / STARS_FILE)
+        self._votes = Stack.load(folder / VOTES_FILE)
         self._embedding = embedding
 
     def stars(self, texts: Sequence[str]) -> Floats | None:

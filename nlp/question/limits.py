@@ -79,7 +79,8 @@ def read_when(sheet: Sheet) -> When | None:
     for match in sheet.find("|".join(TIMES_OF_DAY)):
         if day is not None or sheet.follows(match.start(), "open(?: at| in the)?|this"):
             sheet.cross_out(*match.span())
-            day, minute = "today" if day is None else day, TIMES_OF_DAY[match[0]]
+            day = "today" if day is None else day
+            minute = TIMES_OF_DAY[match[0]]
     if sheet.took("tonight"):
         day, minute = "today", TIMES_OF_DAY["night"]
     is_morning = minute == TIMES_OF_DAY["morning"] or bool({"breakfast", "brunch"} & set(meals))

@@ -105,7 +105,8 @@ def _mentions(sheet: Sheet, vocabulary: Vocabulary) -> Iterator[_Mention]:
         spellings = (written, written.replace(" ", ""))
         held = (spelling for spelling in spellings if spelling in vocabulary.cities)
         name = next(held, PHRASES["nicknames"].get(written, written))
-        cities, towns = vocabulary.cities.get(name, []), vocabulary.towns_named(name)
+        cities = vocabulary.cities.get(name, [])
+        towns = vocabulary.towns_named(name)
         is_a_state = name in vocabulary.states and not (
             cities or (towns and towns[0].population >= LARGE)
         )
@@ -175,7 +176,8 @@ def _is_town(sheet: Sheet, start: int, end: int, vocabulary: Vocabulary, town: T
         return False
     if any(not keyword(word) or word in word_list("filler", "questions") for word in words[:1]):
         return False
-    is_sizeable, is_placed = town.population >= SIZEABLE, sheet.follows(start, _IN)
+    is_sizeable = town.population >= SIZEABLE
+    is_placed = sheet.follows(start, _IN)
     if (len(name) <= 3 and name not in PHRASES["nicknames"]) or name == "la":
         return is_placed and _ends_clause(sheet, end)
     if _everyday().issuperset(words):

@@ -187,7 +187,8 @@ def _refuses_chains(sheet: Sheet) -> bool:
 def _content(text: str) -> str:
     """The words worth searching for."""
     words = whole_words(rf"(?!non )(?:{PHRASES['negation']}) \w+").sub(",", text).split()
-    filler, completing = word_list("filler", "questions"), word_list("completing", "questions")
+    filler = word_list("filler", "questions")
+    completing = word_list("completing", "questions")
     is_content = [bool(keyword(w)) and w[0].isalpha() and w not in filler for w in words]
     kept = (
         word

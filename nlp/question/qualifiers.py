@@ -53,7 +53,8 @@ def qualified(needs: Request, text: str, relaxed: set[str]) -> Request:
     }
     guests: set[str] = set()
     if names and (_STRICT.search(text) or _GUEST.search(text)):
-        own, is_a_guests = set(names) if _WITH_ME.search(text) else set(), False
+        own = set(names) if _WITH_ME.search(text) else set()
+        is_a_guests = False
         for joiner, clause in re.findall(r"(?:^|(,|and|but) )(.+?)(?: (?=(?:,|and|but) )|$)", text):
             named = set(read_diet_needs(Sheet(clause)).request.named_needs)
             strict |= named if _STRICT.search(clause) else set()

@@ -44,7 +44,8 @@ class Speller:
         return " ".join(map(self._mend_word, words, before_state))
 
     def _mend_word(self, word: str, is_before_state: bool) -> str:
-        vocabulary, targets = self._vocabulary, self._targets.get(word[0], {})
+        vocabulary = self._vocabulary
+        targets = self._targets.get(word[0], {})
         if is_before_state and len(word) >= SHORTEST and word not in vocabulary.towns:
             city = process.extractOne(
                 word, vocabulary.cities.keys(), scorer=OSA.distance, score_cutoff=1

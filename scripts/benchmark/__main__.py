@@ -8,11 +8,11 @@ from tempfile import TemporaryDirectory
 
 from bot.startup import DEMO_DATA
 from index.guide import Guides
+from scripts.arguments import up_to
 from scripts.benchmark import building, command_line, telegram, web
 from scripts.benchmark.product import Product
 from scripts.benchmark.results import Results
 from scripts.benchmark.workload import Workload
-from scripts.cli import up_to
 
 PARTS = ("rebuild", "command-line", "telegram", "web", "load")
 # The benchmark adds reviews and answers waiting updates, so it must never be given a real home.

@@ -21,9 +21,9 @@ Lines = list[tuple[str, str]]
 
 def time_chat(product: Product, workload: Workload, results: Results) -> None:
     lines = _opening(workload)
-    for n, round_ in enumerate(workload):
+    for round_ in workload:
         # Each round begins afresh, as it does on Telegram with a new diner.
-        lines += [("", "start again")] * bool(n) + list(round_.turns.items())
+        lines += [("", "start again"), *round_.turns.items()]
     _time_lines(product, ["chat", "--json"], lines, TERMINAL, results)
 
 

@@ -6,15 +6,16 @@ from typing import Any
 
 import orjson
 
-from scripts.cli import up_to
+from scripts.arguments import up_to
 
 MARKS = ("", "Bravo", "Delta", "Echo", "Foxtrot", "Kilo", "Lima", "Oscar", "Quebec", "Romeo")
+IDENTITY = ("business_id", "review_id", "user_id", "name")
 DEGREES_APART = 4
 
 
 def copied(record: dict[str, Any], number: int, is_apart: bool) -> dict[str, Any]:
     """With ids and a name of its own, and if `is_apart`, cities of its own farther east."""
-    named = ("business_id", "review_id", "user_id", "name", *["city", "state"] * is_apart)
+    named = IDENTITY + (("city", "state") if is_apart else ())
     changes = {key: f"{record[key]} {MARKS[number]}".rstrip() for key in named if record.get(key)}
     if is_apart and record.get("longitude"):
         changes["longitude"] = record["longitude"] + DEGREES_APART * number

@@ -55,7 +55,8 @@ class LoopbackApi:
         return self._unanswered[diner][-1]
 
     async def _respond(self, request: Request) -> JSONResponse:
-        method, body = request.path_params["method"], await request.body()
+        method = request.path_params["method"]
+        body = await request.body()
         fields = QueryParams(b"" if method == "sendPhoto" else body)
         result: object = ME if method == "getMe" else _message(1) if "send" in method else True
         if method == "getUpdates":

@@ -35,7 +35,8 @@ def ndcg(ranked: Sequence[int], relevant: Collection[int]) -> float:
 
 def withhold_diners(guide: Guide, region: Region, seed: int) -> tuple[list[list[int]], Ratings]:
     """Their likes in a random order, and the ratings on which the region is now trained."""
-    place_ids, chance = [place.id for place in region.places], np.random.default_rng(seed)
+    place_ids = [place.id for place in region.places]
+    chance = np.random.default_rng(seed)
     ratings = Ratings.of(place_ids, guide.corpus.catalogue.reviews_of(place_ids, texts=False))
     likes = ratings.only((ratings.stars >= LEAST_LIKED_STARS) & ~region.closed[ratings.places])
     able = chance.permutation(np.flatnonzero(likes.per_reviewer >= FEWEST_LIKES))

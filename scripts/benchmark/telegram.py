@@ -33,7 +33,8 @@ async def time_turns(product: Product, workload: Workload, results: Results) -> 
 
 async def hold_load(product: Product, workload: Workload, results: Results) -> None:
     """Messages come at random moments, whether or not those before them have been answered."""
-    chance, seconds = random.Random(0), list[float]()
+    chance = random.Random(0)
+    seconds: list[float] = []
     talks = {diner: _talk(workload, chance) for diner in range(1, DINERS + 1)}
     senders = chance.choices(list(talks), k=MESSAGES_A_SECOND * SECONDS)
     moments = sorted(chance.uniform(0, SECONDS) for _ in senders)
@@ -71,7 +72,8 @@ async def _serving(
 ) -> AsyncIterator[LoopbackApi]:
     for diner in range(DINERS + 2):
         product.home.diners.account(f"telegram:{diner}").forget()
-    api, command = LoopbackApi(), ("telegram", "--public", "--no-send-limits")
+    api = LoopbackApi()
+    command = ("telegram", "--public", "--no-send-limits")
     async with api.serving() as url, asyncio.timeout(PATIENCE_SECONDS):
         with product.running(*command, TELEGRAM_BOT_TOKEN="1:x", GOODFORK_TELEGRAM_URL=url) as bot:
             for n, question in enumerate(workload.openers):

@@ -18,12 +18,9 @@ CHARMS = (
     *("a view", "odd flavours", "friendly owners", "good cocktails", "art on the walls"),
 )
 SUB_TOPICS = ("service", "food", "noise", "price")
-OPEN_ENDED, WIDE, DISH, NARROW = SEARCHES = (
-    "Open-ended search",
-    "Wide search",
-    "Diet and dish",
-    "Narrow search",
-)
+OPEN_ENDED, WIDE = "Open-ended search", "Wide search"
+DISH, NARROW = "Diet and dish", "Narrow search"
+SEARCHES = (OPEN_ENDED, WIDE, DISH, NARROW)
 BY_NAME = "Place by name"
 FIRST_IN_A_REGION, START_UP = "First question in another region", "Start to first answer"
 DETAILS, RECOMMEND, ANALYZE, DRAFT = "Details", "Recommend", "Analyze", "Prediction for a draft"
@@ -40,7 +37,9 @@ class Round:
 
 class Workload:
     def __init__(self, guide: Guide, rounds: int, seed: int) -> None:
-        self._guide, self._rounds, self._chance = guide, rounds, random.Random(seed)
+        self._guide = guide
+        self._rounds = rounds
+        self._chance = random.Random(seed)
         self._cities = [city for city, _ in guide.covered_cities()]
         largest = {city.region: city.key for city in reversed(self._cities)}
         self.openers = [f"pizza in {city}" for city in largest.values()]
@@ -51,7 +50,8 @@ class Workload:
         self._chance.shuffle(texts)
         rounds = []
         for _, text in zip(range(self._rounds), cycle(texts), strict=False):
-            city, reviewer = self.city(), guide.corpus.scores.any_reviewer(guide.generation)
+            city = self.city()
+            reviewer = guide.corpus.scores.any_reviewer(guide.generation)
             # Few reviews speak of a diet, and those take longest to read.
             review = f"I asked what was {self._diet()}. {text}"[:LONGEST_TEXT]
             rounds.append(Round(city, self.turns(city), review, reviewer))
@@ -64,10 +64,8 @@ class Workload:
     def turns(self, city: str) -> dict[str, str]:
         vocabulary, pick = self._guide.vocabulary, self._chance.choice
         diet = self._diet()
-        cuisine, dish = (
-            pick([*vocabulary.cuisines.values()])[0],
-            pick([*vocabulary.dishes.values()]),
-        )
+        cuisine = pick([*vocabulary.cuisines.values()])[0]
+        dish = pick([*vocabulary.dishes.values()])
         return {
             BY_NAME: f"tell me about {pick(vocabulary.places)[0]}",
             NARROW: f"cheap {diet} {cuisine} with a patio open sunday in {city}",

@@ -89,7 +89,8 @@ def _examples(corpus: Corpus, target: str, enough: int) -> Examples:
         return Examples(*graded_texts(corpus.catalogue, MOST_EXAMPLES), [*map(str, STARS)])
     if target in VOTES:
         texts, votes = voted_texts(corpus.catalogue, MOST_EXAMPLES)
-        kind, classes = VOTES.index(target), ["fewer", f"{enough} or more"]
+        kind = VOTES.index(target)
+        classes = ["fewer", f"{enough} or more"]
         return Examples(texts, (votes[:, kind] >= enough).astype(int), classes, votes, kind, enough)
     labelled = []
     for file in files_in([Path(target)]):

@@ -95,7 +95,7 @@ def recommend(args: Namespace) -> None:
     def in_words(found: Json) -> str:
         lines = [f"{n}. {r['name']}, {r['city']}" for n, r in enumerate(found["results"], 1)]
         lines = lines or ["No place fits that this reviewer has not rated."]
-        return "\n".join(lines + [FICTIONAL.text] * found["fictional"])
+        return "\n".join([*lines, FICTIONAL.text] if found["fictional"] else lines)
 
     guides.current()
     _each(args.reviewer, ReviewerInput, respond, None if args.json else in_words)

@@ -34,10 +34,8 @@ def checks() -> Iterator[tuple[str, bool, str]]:
 
     def database() -> str:
         home().diners.database.check()
-        places, waiting = (
-            home().imported.catalogue.count(Place),
-            Inbox(home().diners.database).count(),
-        )
+        places = home().imported.catalogue.count(Place)
+        waiting = Inbox(home().diners.database).count()
         return f"places {places:,}; updates waiting {waiting:,}"
 
     for name, check in (

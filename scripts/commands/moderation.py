@@ -18,7 +18,7 @@ def reviews(args: Namespace) -> None:
         if review_id and not store.hide(review_id.removeprefix("goodfork-"), is_hidden):
             raise DataError(f"No diner's review has the id {review_id}.")
     for review in store.offered():
-        harm = ", reports harm" * tells_of_harm(review.diets)
+        harm = ", reports harm" if tells_of_harm(review.diets) else ""
         state = "hidden" if review.hidden else "shown"
         print(
             harmless(f"{review.id}  {state}  {review.name}, {review.city}: {review.stars}★{harm}")
@@ -34,7 +34,8 @@ def corrections(args: Namespace) -> None:
             raise DataError(f"No correction has the id {wanted}.")
         for correction in meant:
             corpus.corrections.rule(correction, accepted)
-    guide, found = Guides(corpus).current(), list(corpus.corrections.all())
+    guide = Guides(corpus).current()
+    found = list(corpus.corrections.all())
     texts = corpus.catalogue.quoted({correction.review_id for correction in found})
     for c in found:
         reports: list[ReviewDiet] = []

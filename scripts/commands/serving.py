@@ -47,7 +47,8 @@ def web(args: Namespace) -> None:
     from bot.web.site import Site
 
     home = open_home()
-    conversation, file = conversation_in(home), home.bot_name_file
+    conversation = conversation_in(home)
+    file = home.bot_name_file
     conversation.support_chat = _support_chat()
     site = Site(conversation, lambda: file.read_text("utf-8").strip() if file.exists() else "")
     serve(site, args.host, args.port, setting("GOODFORK_WEB_TOKEN"), args.public)

@@ -13,7 +13,8 @@ def logits(model: Any, tokens: Tensor) -> Tensor:
     """What `model(tokens).logits` gives for a batch of one, when positions are not bucketed."""
     embeddings, encoder = model.deberta.embeddings, model.deberta.encoder
     states = embeddings.LayerNorm(embeddings.word_embeddings(tokens[0]))
-    positions, order = encoder.get_rel_embedding(), torch.arange(tokens.shape[1])
+    positions = encoder.get_rel_embedding()
+    order = torch.arange(tokens.shape[1])
     farthest = model.config.max_relative_positions
     distances = (order[:, None] - order + farthest).clamp(0, 2 * farthest - 1)
     distances = distances.expand(model.config.num_attention_heads, -1, -1)

@@ -59,15 +59,15 @@ def shrink_deberta(model: Any, tokenizer: Tokenizer, texts: Sequence[str]) -> tu
     spec["model"]["vocab"] = [pieces[token] for token in kept]
     spec["added_tokens"] = [token for token in spec["added_tokens"] if token["id"] < COMMON_TOKENS]
 
-    weights, config = model.state_dict(), copy.deepcopy(model.config)
-    words, positions = (
-        "deberta.embeddings.word_embeddings.weight",
-        "deberta.encoder.rel_embeddings.weight",
-    )
+    weights = model.state_dict()
+    config = copy.deepcopy(model.config)
+    words = "deberta.embeddings.word_embeddings.weight"
+    positions = "deberta.encoder.rel_embeddings.weight"
     middle = config.position_buckets
     weights[words] = weights[words][kept]
     weights[positions] = weights[positions][middle - FARTHEST_POSITION : middle + FARTHEST_POSITION]
-    config.vocab_size, config.attention_probs_dropout_prob = len(kept), 0.0
+    config.vocab_size = len(kept)
+    config.attention_probs_dropout_prob = 0.0
     config.position_buckets, config.max_relative_positions = -1, FARTHEST_POSITION
     smaller = type(model)(config)
     smaller.load_state_dict(weights)

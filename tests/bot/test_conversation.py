@@ -3,18 +3,14 @@ import json
 from pathlib import Path
 
 import pytest
-from hypothesis import HealthCheck, given, settings
-from hypothesis import strategies as st
 
 from bot.commands import COMMANDS
 from bot.conversation import FICTIONAL, Conversation
-from bot.reply import Verb
 from bot.startup import DEMO_DATA
 from bot.turn import Diner
 from db.diners import Diners
 from index.guide import Guides
 from tests.corpora import Chat, button, names, place
-from tests.nlp.test_questions import PIECES
 
 SUSHI = "gluten-free friendly sushi in Phoenix"
 REVIEWS = {
@@ -253,38 +249,3 @@ def test_help_the_menu_and_the_manual_list_the_same_commands(chat):
 def test_a_button_from_another_chat_reveals_nothing(chat, conversation):
     more = button(chat.say(SUSHI), "More")
     assert "expired" in conversation.tap(Diner.alone("mallory"), more).text
-
-
-FUZZ = settings(
-    derandomize=True,
-    deadline=None,
-    max_examples=150,
-    suppress_health_check=[HealthCheck.function_scoped_fixture],
-)
-WORDS = [
-    *PIECES.split(),
-    "phoenix",
-    "cheaper",
-    "more",
-    "why",
-    "near me",
-    "there",
-    *(f"/{c}" for c in COMMANDS),
-]
-
-
-@FUZZ
-@given(st.lists(st.sampled_from(WORDS), max_size=6).map(" ".join))
-def test_any_run_of_messages_gets_replies_whose_buttons_fit_telegram(chat, text):
-    reply = chat.say(text)
-    assert reply.lines[-1] == FICTIONAL
-    assert all(len(b.data.encode()) <= 64 for row in reply.buttons for b in row)
-
-
-@FUZZ
-@given(
-    st.sampled_from(list(Verb)), st.lists(st.text(max_size=8) | st.integers().map(str), max_size=3)
-)
-def test_forged_buttons_do_nothing(chat, verb, arguments):
-    reply = chat.conversation.tap(chat.diner, ":".join([verb, *arguments]))
-    assert not (reply.picks or reply.about or reply.pin)

@@ -1,7 +1,7 @@
 import re
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.commands import COMMANDS
@@ -150,7 +150,6 @@ def test_markup_in_names_and_reviews_stays_text(api, start, home_of):
     assert "1. <b>Tom & Jerry" in shown and "<a href='x'>here</a> &amp; more" in shown
 
 
-@settings(derandomize=True)
 @given(
     st.lists(
         st.tuples(st.text('<>&"a😀', min_size=1), st.integers(1, 90), st.sampled_from(Style)),

@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from nlp.grades import grade_in
@@ -45,8 +45,25 @@ def test_grades(text, stars):
     assert grade_in(text) == stars
 
 
-@settings(derandomize=True)
 @given(st.lists(st.sampled_from([*"0145/ .-+AB½\n", "10", " out of ", " stars", "give ", "Five"])))
 def test_any_text_gives_one_to_five_stars_or_none(pieces):
     grade = grade_in("".join(pieces))
     assert grade is None or 1 <= grade <= 5
+
+
+@given(
+    st.sampled_from([5, 10, 100]).flatmap(lambda n: st.tuples(st.integers(0, n), st.just(n))),
+    st.sampled_from(["/", " / ", " out of "]),
+    st.sampled_from(["I give it {}.", "Nice tacos. {}", "Overall: {}!", "Open 24/7. Rating {}"]),
+)
+def test_a_share_of_any_scale_is_that_share_of_five_stars(share, between, sentence):
+    amount, scale = share
+    grade = grade_in(sentence.format(f"{amount}{between}{scale}"))
+    assert grade == pytest.approx(max(1, 5 * amount / scale), abs=0.25)
+
+
+@given(
+    st.dates(), st.sampled_from(["We went on {0.month}/{0.day}.", "{0:%m/%d/%Y}", "{0:%d/%m/%y}"])
+)
+def test_no_date_is_a_grade(date, sentence):
+    assert grade_in(sentence.format(date)) is None

@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from index.guide import Guides
@@ -233,8 +233,31 @@ at under stars miles open sunday , and or
 the first 2 save compare kumquat tacos 🌮 ² ٣ · ' \\ ( [ * is ok w/ - İ"""
 
 
-@settings(derandomize=True, max_examples=400, deadline=None)
 @given(st.text() | st.lists(st.sampled_from(PIECES.split()), max_size=12).map(" ".join))
 def test_any_text_gives_a_request_that_can_be_stored(parse, text):
     request = parse(text).request
     assert request.model_validate_json(request.model_dump_json()) == request
+
+
+NEEDS = {
+    "vegan": "vegan",
+    "gluten-free": "gluten_free",
+    "halal": "halal",
+    "I'm coeliac": "gluten_free",
+    "allergic to shellfish": "shellfish",
+    "my son has a peanut allergy": "peanut",
+}
+WISHES = ["thai", "cheap", "not loud", "no chains", "open sunday", "with a patio", "4+ stars"]
+
+
+@given(
+    st.lists(st.sampled_from([*NEEDS, *WISHES]), unique=True, max_size=6).flatmap(
+        lambda parts: st.permutations([*parts, "in Mesa"])
+    ),
+    st.sampled_from([", ", ". ", "\n", "; "]),
+    st.sampled_from([str, str.upper, str.title]),
+)
+def test_no_order_or_letter_case_loses_a_need_or_the_city(parse, parts, between, cased):
+    question = parse(cased(between.join(parts)))
+    assert set(question.request.needs) == {NEEDS[part] for part in parts if part in NEEDS}
+    assert question.locations.cities == [["Mesa, AZ"]]

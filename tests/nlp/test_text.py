@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from nlp.analysis import analyse
@@ -24,7 +24,6 @@ def test_sentences_part_where_a_reader_would(sentences):
     assert [text[a:b] for a, b in sentence_spans(text)] == [s.strip() for s in sentences]
 
 
-@settings(derandomize=True)
 @given(
     st.lists(st.sampled_from(["word", " ", ".", "!", "\n", "Mr", "é", '"', "x" * 300])).map("".join)
 )
