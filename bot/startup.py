@@ -1,5 +1,6 @@
 """Choose what to serve: the imported data, or else the demo, which is built on first use."""
 
+import gc
 import shutil
 import sys
 from importlib.metadata import version
@@ -18,6 +19,7 @@ from index.home import Corpus, Home
 from index.manifest import FORMAT
 
 DEMO_DATA = Path(__file__).with_name("demo")
+ALLOCATIONS_BETWEEN_COLLECTIONS = 10_000
 
 
 def corpus_to_serve(home: Home) -> Corpus:
@@ -49,4 +51,6 @@ def conversation_in(home: Home) -> Conversation:
     guides.current()
     # An answer's arrays are too small to share out, and idle BLAS threads spin on a core.
     threadpool_limits(1, "blas")
+    # A region is 200,000 lasting objects, which the collector would keep walking through.
+    gc.set_threshold(ALLOCATIONS_BETWEEN_COLLECTIONS)
     return Conversation(guides, home.diners)

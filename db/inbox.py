@@ -49,7 +49,8 @@ class Inbox:
     def add(self, updates: Sequence[StoredUpdate]) -> list[StoredUpdate]:
         """Store those not seen before. Returns any refused because their diner has too many."""
         by_key = {item.key: item for item in updates}
-        kept, refused = list[StoredUpdate](), list[StoredUpdate]()
+        kept: list[StoredUpdate] = []
+        refused: list[StoredUpdate] = []
         seen = [{"key": key, "seen_at": time.time()} for key in by_key]
         with self.database.connection() as connection:
             new = set(connection.scalars(self._marking, seen))

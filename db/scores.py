@@ -3,7 +3,7 @@
 import datetime as dt
 import secrets
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, TypeVar
 
 from sqlalchemy import JSON, BigInteger, delete, func, insert, literal
 from sqlalchemy import select as select_columns
@@ -11,6 +11,7 @@ from sqlmodel import Field, SQLModel, col, select
 
 from db.catalogue import Place, Row
 from db.database import Database
+from db.plain_rows import plain_rows, select_plain
 
 
 class Generation(SQLModel, table=True):
@@ -126,6 +127,7 @@ class ReviewerTaste(Derived, table=True):
     place_ids: list[int] = Field(sa_type=JSON)
 
 
+Stored = TypeVar("Stored", bound=OfPlace)
 PLACE_TABLES = (PlaceSummary, SentenceDiet, ReviewDiet, PlaceDiet, PlaceAspect)
 TABLES = (*PLACE_TABLES, ReviewerTaste)
 _CURRENT = select(Generation.number, Generation.folder).order_by(col(Generation.number).desc())
@@ -188,23 +190,23 @@ class Scores:
                 connection.execute(delete(table).where(col(table.generation) < number - 1))
 
     def places(self, generation: int, region: int) -> Sequence[Place]:
-        """A region's places, in the order of its indexes."""
+        """A region's places as plain rows, in the order of its indexes."""
         query = (
-            select(Place)
+            select_plain(Place)
             .join(PlaceSummary, col(PlaceSummary.place_id) == Place.id)
-            .where(PlaceSummary.generation == generation, PlaceSummary.region == region)
+            .where(col(PlaceSummary.generation) == generation, col(PlaceSummary.region) == region)
             .order_by(col(PlaceSummary.position))
         )
-        with self._database.session() as session:
-            return session.exec(query).all()
+        with self._database.connection() as connection:
+            return plain_rows(Place, connection.execute(query).all())
 
-    def of_region(self, table: type[OfPlace], generation: int, region: int) -> Sequence[Any]:
-        """Plain rows with the table's fields, which load ten times faster than its objects."""
-        query = select_columns(table).where(
+    def of_region(self, table: type[Stored], generation: int, region: int) -> Sequence[Stored]:
+        """As plain rows."""
+        query = select_plain(table).where(
             col(table.generation) == generation, col(table.region) == region
         )
         with self._database.connection() as connection:
-            return connection.execute(query).all()
+            return plain_rows(table, connection.execute(query).all())
 
     def tastes_of(self, generation: int, reviewer: str) -> list[ReviewerTaste]:
         """The region where they have rated most comes first."""

@@ -36,7 +36,6 @@ class SupportJudge:
     ) -> None:
         """`cuisines` holds the keywords of foods that have a category of their own."""
         self._region, self._request, self._foods, self._cuisines = region, request, foods, cuisines
-        self._is_another_food = cache(self._judge_dish)
 
     def support(self, columns: NeedColumns, candidates: Flags) -> Support:
         """Only the candidates' reports are weighed with care."""
@@ -46,9 +45,10 @@ class SupportJudge:
         if request.dishes:
             # "They have vegan options" speaks for a place's speciality, not for all on its menu.
             candidates = candidates & self._foods.specialists
+        is_another_food = cache(self._is_another_food)
         for n in np.flatnonzero(candidates[columns.support_places] & ~fits):
             dishes = columns.support[n].dishes
-            fits[n] = not dishes or not all(map(self._is_another_food, dishes))
+            fits[n] = not dishes or not all(map(is_another_food, dishes))
         fitting = np.bincount(columns.support_places[fits], minlength=places)
         return Support(
             names_it=names_it,
@@ -57,7 +57,7 @@ class SupportJudge:
             exact=np.bincount(columns.support_places[names_it], minlength=places),
         )
 
-    def _judge_dish(self, dish: str) -> bool:
+    def _is_another_food(self, dish: str) -> bool:
         region, wanted = self._region, self._request.dishes
         if wanted:
             # A meal, such as brunch, can be made of any dish.

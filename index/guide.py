@@ -2,7 +2,7 @@
 
 import datetime as dt
 from collections.abc import Callable, Sequence
-from functools import cache, cached_property, lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 from threading import Lock
 from typing import TypeVar
@@ -48,8 +48,7 @@ class Guide:
         self.parser = Parser(self.vocabulary)
         self._names = {place_id: name for name, place_id, _ in self.vocabulary.places}
         self._city_keys = {place_id: city for _, place_id, city in self.vocabulary.places}
-        # A region's places, which the analytics want without its indexes.
-        self.places = cache(self._places)
+        self._places: dict[int, Sequence[Place]] = {}
         self._regions: dict[int, Region] = {}
         self._diner_reports: dict[int, tuple[tuple[object, ...], DinerReports]] = {}
         self._loading = Lock()
@@ -61,8 +60,11 @@ class Guide:
                     self._regions[number] = self.open_region(number)
         return self._regions[number]
 
-    def _places(self, region: int) -> Sequence[Place]:
-        return self.corpus.scores.places(self.generation, region)
+    def places(self, region: int) -> Sequence[Place]:
+        """Without opening the region's indexes."""
+        if region not in self._places:
+            self._places[region] = self.corpus.scores.places(self.generation, region)
+        return self._places[region]
 
     def open_region(self, number: int) -> Region:
         folder, scores = self._folder_of(number), self.corpus.scores

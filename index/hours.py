@@ -2,6 +2,7 @@
 
 import datetime as dt
 from collections.abc import Sequence
+from itertools import chain
 
 import numpy as np
 
@@ -14,13 +15,13 @@ WEEK = 7 * DAY
 
 class OpeningHours:
     def __init__(self, places: Sequence[Place]) -> None:
-        openings = [
+        openings = chain.from_iterable(
             (position, day * DAY + opens, closes - opens)
             for position, place in enumerate(places)
             for day, times in enumerate(place.hours)
             for opens, closes in times or ()
-        ]
-        self._place, self._opens, self._minutes = np.array(openings, int).reshape(-1, 3).T
+        )
+        self._place, self._opens, self._minutes = np.fromiter(openings, int).reshape(-1, 3).T
         self._unknown = np.array([[day is None for day in place.hours] for place in places])
 
     def at(self, when: When, local_now: dt.datetime | None) -> tuple[Flags, Flags]:

@@ -10,8 +10,9 @@ MOOD_SCALE = 100
 SENTENCE = np.dtype(
     [
         ("review", np.int32),
-        ("start", np.int32),
-        ("end", np.int32),
+        # No review is longer than these can count.
+        ("start", np.uint16),
+        ("end", np.uint16),
         # One bit for each aspect.
         ("praise", np.uint16),
         ("blame", np.uint16),

@@ -1,8 +1,9 @@
 """The figures behind the analytics: a city's or the corpus's places, diets and reviews."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from heapq import nlargest
 from itertools import compress
 
 import numpy as np
@@ -23,7 +24,6 @@ class Standing:
     """How one open place does for one diet."""
 
     place: Place
-    city: str
     stars: float | None
     diet: PlaceDiet
 
@@ -38,7 +38,8 @@ class Survey:
     def __init__(self, guide: Guide) -> None:
         self._guide, scores = guide, guide.corpus.scores
         self._members: dict[int, list[tuple[Place, str]]] = {}
-        self._standings: defaultdict[str, list[Standing]] = defaultdict(list)
+        # By city and diet.
+        self._standings: dict[str, dict[str, list[Standing]]] = {}
         for region in guide.manifest.regions:
             rows = scores.of_region(PlaceSummary, guide.generation, region)
             summaries = {row.place_id: row for row in rows}
@@ -47,28 +48,29 @@ class Survey:
             for row in scores.of_region(PlaceDiet, guide.generation, region):
                 place, summary = places[row.place_id], summaries[row.place_id]
                 if row.need in DIETS and place.is_open is not False:
-                    standing = Standing(place, summary.city, place.stars or summary.mean_stars, row)
-                    self._standings[summary.city].append(standing)
+                    standing = Standing(place, place.stars or summary.mean_stars, row)
+                    by_diet = self._standings.setdefault(summary.city, {})
+                    by_diet.setdefault(row.need, []).append(standing)
         self._profiles: dict[frozenset[str], DataProfile] = {}
 
     def best(self, cities: Collection[str]) -> dict[str, dict[str, dict[str, list[Standing]]]]:
         """By state, city and diet: the places with the most good reports."""
-        tree: defaultdict[str, defaultdict[str, list[Standing]]] = defaultdict(
-            lambda: defaultdict(list)
-        )
-        for standing in sorted(self._within(cities), key=lambda found: -found.diet.good):
-            own = tree[standing.city][standing.diet.need]
-            if standing.diet.good > standing.diet.bad and len(own) < PLACES_FOR_A_DIET:
-                own.append(standing)
         states: defaultdict[str, dict[str, dict[str, list[Standing]]]] = defaultdict(dict)
         for city, _ in self._guide.covered_cities():
-            if city.key in tree and len(states[city.state]) < CITIES_IN_A_STATE:
-                states[city.state][city.name] = {d: own for d, own in tree[city.key].items() if own}
+            is_wanted = city.key in cities and city.key in self._standings
+            if is_wanted and len(states[city.state]) < CITIES_IN_A_STATE:
+                by_diet = {d: _most_praised(own) for d, own in self._standings[city.key].items()}
+                states[city.state][city.name] = {d: own for d, own in by_diet.items() if own}
         return dict(states)
 
     def against_stars(self, cities: Collection[str], diet: str) -> list[Standing]:
         """Lowest score first. One opinion is too little to plot, but one report of harm is not."""
-        found = (s for s in self._within(cities) if s.diet.need == diet and s.stars)
+        found = (
+            s
+            for city in sorted(cities)
+            for s in self._standings.get(city, {}).get(diet, ())
+            if s.stars
+        )
         enough = (
             s for s in found if s.diet.incidents or s.diet.good + s.diet.bad >= FEWEST_REVIEWERS
         )
@@ -100,5 +102,7 @@ class Survey:
             self._profiles[wanted] = data_profile(places, reviews)
         return self._profiles[wanted]
 
-    def _within(self, cities: Collection[str]) -> Iterator[Standing]:
-        return (s for city, own in self._standings.items() if city in cities for s in own)
+
+def _most_praised(standings: Sequence[Standing]) -> list[Standing]:
+    praised = (standing for standing in standings if standing.diet.good > standing.diet.bad)
+    return nlargest(PLACES_FOR_A_DIET, praised, key=lambda standing: standing.diet.good)

@@ -103,7 +103,7 @@ def _topics_options(topics: Parser) -> None:
 
 
 def _build_options(build: Parser) -> None:
-    build.add_argument("--full", action="store_true", help="fit the token table afresh too")
+    build.add_argument("--full", action="store_true", help="keep nothing of the last build")
     build.add_argument("--encoder", help="a sentence-transformers model, by hub name or folder")
     build.add_argument(
         "--votes",

@@ -31,7 +31,7 @@ def identity(turn: Turn, place_id: int) -> dict[str, Any]:
             return row.model_dump(include=set(OnPlace.model_fields))
     city = turn.city_of(place_id)
     place = turn.guide.place(place_id)
-    fields = place.model_dump(include={"source", "source_id", "name"})
+    fields = {"source": place.source, "source_id": place.source_id, "name": place.name}
     return fields | {"diner": turn.diner.id, "city": city.name}
 
 

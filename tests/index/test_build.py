@@ -6,6 +6,7 @@ import pytest
 from filelock import FileLock
 
 from bot.conversation import Conversation
+from db.catalogue import LONGEST_REVIEW
 from db.errors import DataError
 from db.importing.importer import import_paths
 from db.importing.options import ImportOptions
@@ -190,3 +191,10 @@ def test_an_index_of_another_format_says_so_and_is_built_again(home, quick_build
         Guides(home.imported).current()
     quick_build(home.imported)
     assert tacos(Conversation(Guides(home.imported), home.diners)) == ["First"]
+
+
+def test_the_end_of_the_longest_review_can_be_quoted(home_of):
+    last = "The tacos were wonderful."
+    home = home_of([place("Wordy", "We sat down. ".ljust(LONGEST_REVIEW - len(last)) + last)])
+    (pick,) = Conversation(Guides(home.imported), home.diners).ask("tacos").picks
+    assert pick.quote.text == last
