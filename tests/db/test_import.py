@@ -290,7 +290,11 @@ def test_an_operators_own_tables_read_alike_however_they_were_saved(catalogue, t
     ((cafe,), (review,)) = catalogue.places(), reviews(catalogue)
     assert (cafe.name, cafe.categories, cafe.latitude) == ("Café Uno", ["Thai", "Cafes"], 53.8)
     assert (cafe.price, cafe.features, cafe.hours[0]) == (2, {"vegan": True}, [[540, 1050]])
-    assert review[3:] == (4.5, dt.date(2024, 3, 25), 'Said "wow";\ntwice, even.')
+    assert (review.stars, review.date, review.text) == (
+        4.5,
+        dt.date(2024, 3, 25),
+        'Said "wow";\ntwice, even.',
+    )
 
 
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
