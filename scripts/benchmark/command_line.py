@@ -1,6 +1,7 @@
 """Time the terminal's conversation, and the commands that take a line at a time."""
 
 import json
+import secrets
 import sys
 
 import psutil
@@ -22,9 +23,11 @@ Lines = list[tuple[str, str]]
 def time_chat(product: Product, workload: Workload, results: Results) -> None:
     lines = _opening(workload)
     for round_ in workload:
-        # Each round begins afresh, as it does on Telegram with a new diner.
+        # One diner has all the rounds, and so gathers favourites.
         lines += [("", "start again"), *round_.turns.items()]
-    _time_lines(product, ["chat", "--json"], lines, TERMINAL, results)
+    _time_lines(
+        product, ["chat", "--json", "--user", secrets.token_hex()], lines, TERMINAL, results
+    )
 
 
 def time_commands(product: Product, workload: Workload, results: Results) -> None:
