@@ -4,9 +4,7 @@ from collections.abc import Sequence
 
 from bot.reply import GONE, Button, CannotProceedError, Line, Reply, Verb
 from bot.turn import Turn
-from bot.wording.cards import (
-    address,
-)
+from bot.wording.cards import address
 from index.geography import kilometres
 from index.profiles import look_at
 from nlp.question.parser import Question

@@ -72,7 +72,7 @@ class _Build:
     def run(self, encoder: str | None, enough_votes: int | None) -> tuple[Manifest, int]:
         corpus = self._corpus
         began_at = time.time()
-        places = self._corpus.catalogue.places()
+        places = corpus.catalogue.places()
         if not places:
             raise DataError("There is nothing to build. Run `goodfork import PATH` first.")
         fitted = models_for(corpus, self._last, encoder, enough_votes, self._full, self._quiet)

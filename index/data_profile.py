@@ -47,7 +47,7 @@ def data_profile(
     characters = column("characters")
     lengths = {str(n): characters[stars == n] for n in STARS}
     is_rated = any(map(len, lengths.values()))
-    votes = {kind: counts[~np.isnan(counts)] for kind in VOTES if len(counts := column(kind))}
+    votes = {kind: _known(column(kind)) for kind in VOTES}
     reviewers = column("reviewer")
     per_place = [np.bincount(reviews["place"]) for reviews in reviews_by_region]
     return DataProfile(
@@ -66,6 +66,11 @@ def data_profile(
         by_place=_concentration(np.concatenate(per_place)),
         by_reviewer=_concentration(np.unique_counts(reviewers[reviewers != NO_REVIEWER]).counts),
     )
+
+
+def _known(values: Floats) -> Floats:
+    known: Floats = values[~np.isnan(values)]
+    return known
 
 
 def _top(names: Iterable[str]) -> Counts:

@@ -12,7 +12,7 @@ from scipy.sparse import csr_array, vstack
 from db.catalogue import fingerprint
 from nlp.words import Flags, Integers, Words, keyword
 
-# The stems are held as sorted fingerprints, which take a twentieth of a dict's memory.
+# The stems are held as sorted fingerprints, which take a fraction of a dict's memory.
 _TERMS, _STARTS, _POSTINGS = "terms.npy", "term-starts.npy", "postings.npy"
 
 

@@ -67,7 +67,7 @@ class Manifest(_Versioned, frozen=True):
     trained_with: str
     began_at: float
     # Of its folders and its taste files, by name.
-    checksums: dict[str, int] = {}
+    checksums: dict[str, int]
 
     def is_intact(self, path: Path) -> bool:
         return path.exists() and self.checksums.get(path.name) == checksum(path)

@@ -70,9 +70,9 @@ class Matching:
         supports = {
             need: judge.support(region.diets.columns(need), candidates) for need in self.needs
         }
-        for need, support in supports.items():
-            # Diners' reports are not read for dishes, so they vouch for none.
-            if not self.request.dishes:
+        # Diners' reports are not read for dishes, so they vouch for none.
+        if not self.request.dishes:
+            for need, support in supports.items():
                 support.confirmed[self.diners.columns(need).confirming] = True
         return supports
 

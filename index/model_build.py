@@ -3,6 +3,7 @@
 import math
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from pathlib import Path
 
 from tqdm import tqdm
 
@@ -31,17 +32,10 @@ def models_for(
     old = last.models if last else None
     encoder = encoder or (old.encoder if old else DEFAULT_ENCODER)
     enough_votes = enough_votes or (old.enough_votes if old else ENOUGH_VOTES)
-    reviews, embedding = catalogue.count(Review), None
-    if last and old and not full and old.encoder == encoder:
-        embedding = corpus.folder / old.embedding
-        if not last.is_intact(embedding):
-            embedding = None
-        elif (
-            old.enough_votes == enough_votes
-            and math.isclose(reviews, old.reviews, rel_tol=CHANGE_WORTH_A_REFIT)
-            and last.is_intact(corpus.folder / old.predictors)
-        ):
-            return old
+    reviews = catalogue.count(Review)
+    embedding = _kept_embedding(corpus, last, encoder) if last and not full else None
+    if last and embedding and _predictors_still_serve(corpus, last, reviews, enough_votes):
+        return last.models
     predictors = new_folder(corpus, "predictors")
     # The export and the star predictor can each use only one core.
     with ThreadPoolExecutor(1) as beside:
@@ -58,4 +52,19 @@ def models_for(
         predictors=predictors.name,
         reviews=reviews,
         enough_votes=enough_votes,
+    )
+
+
+def _kept_embedding(corpus: Corpus, last: Manifest, encoder: str) -> Path | None:
+    folder = corpus.folder / last.models.embedding
+    return folder if last.models.encoder == encoder and last.is_intact(folder) else None
+
+
+def _predictors_still_serve(
+    corpus: Corpus, last: Manifest, reviews: int, enough_votes: int
+) -> bool:
+    return (
+        last.models.enough_votes == enough_votes
+        and math.isclose(reviews, last.models.reviews, rel_tol=CHANGE_WORTH_A_REFIT)
+        and last.is_intact(corpus.folder / last.models.predictors)
     )

@@ -30,7 +30,7 @@ class Reviewer:
     def recommended(self, limit: int, city: str = "", category: str = "") -> list[Place]:
         """Their stored list. Where too little of it fits, they are folded in as a diner is."""
         guide = self._guide
-        wanted = _Filter.of(self._guide, city, category, self._tastes[0].region)
+        wanted = _Filter.of(guide, city, category, self._tastes[0].region)
         stored = (guide.place(n) for row in self._tastes for n in row.place_ids)
         places = {place.id: place for place in stored if wanted.admits(guide, place)}
         if len(places) < limit:

@@ -1,6 +1,5 @@
 """Keep what the stance model made of each passage, so that a rebuild reads only the new ones."""
 
-from collections.abc import Iterable
 from functools import lru_cache
 from pathlib import Path
 
@@ -33,7 +32,7 @@ class StanceMemory:
 
 
 @lru_cache(maxsize=1)
-def _loaded(regions: Iterable[Path]) -> tuple[int, dict[int, Floats]]:
+def _loaded(regions: tuple[Path, ...]) -> tuple[int, dict[int, Floats]]:
     """The model's checksum is part of each key, so another model's judgements are never found."""
     earlier: dict[int, Floats] = {}
     for judgements in (np.load(folder / JUDGEMENTS) for folder in regions):

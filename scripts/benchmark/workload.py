@@ -48,14 +48,12 @@ class Workload:
         guide = self._guide
         texts = [*filter(None, guide.corpus.catalogue.spread_of_texts(4 * self._rounds))]
         self._chance.shuffle(texts)
-        rounds = []
         for _, text in zip(range(self._rounds), cycle(texts), strict=False):
             city = self.city()
             reviewer = guide.corpus.scores.any_reviewer(guide.generation)
             # Few reviews speak of a diet, and those take longest to read.
             review = f"I asked what was {self._diet()}. {text}"[:LONGEST_TEXT]
-            rounds.append(Round(city, self.turns(city), review, reviewer))
-        return iter(rounds)
+            yield Round(city, self.turns(city), review, reviewer)
 
     def city(self) -> str:
         """Larger ones are asked about more."""

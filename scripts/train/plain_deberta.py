@@ -1,6 +1,6 @@
 """DeBERTa's forward pass for one unpadded passage, written out for the export.
 
-Traced, the library's own pass spends half its time on masks, batches and shapes.
+Traced, the library's own pass spends a fifth of its time on masks, batches and shapes.
 """
 
 from typing import Any

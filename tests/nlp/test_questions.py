@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from index.guide import Guides
@@ -233,6 +233,7 @@ at under stars miles open sunday , and or
 the first 2 save compare kumquat tacos 🌮 ² ٣ · ' \\ ( [ * is ok w/ - İ"""
 
 
+@settings(max_examples=max(400, settings().max_examples))
 @given(st.text() | st.lists(st.sampled_from(PIECES.split()), max_size=12).map(" ".join))
 def test_any_text_gives_a_request_that_can_be_stored(parse, text):
     request = parse(text).request
