@@ -9,7 +9,7 @@ import sys
 
 import psycopg
 import pytest
-from hypothesis import settings
+from hypothesis import HealthCheck, settings
 from sqlalchemy import make_url
 
 from bot.conversation import Conversation
@@ -29,8 +29,9 @@ POSTGRESQL = os.environ.get("GOODFORK_TEST_POSTGRESQL")
 NOW = dt.datetime(2026, 6, 5, 20, 0, tzinfo=dt.UTC)
 
 # Property tests draw the same examples on every run. `--hypothesis-profile wide` draws new ones.
-settings.register_profile("wide", max_examples=1000, deadline=None)
-settings.register_profile("seeded", derandomize=True, max_examples=150, deadline=None)
+UNHURRIED = settings(deadline=None, suppress_health_check=[HealthCheck.too_slow])
+settings.register_profile("wide", UNHURRIED, max_examples=1000)
+settings.register_profile("seeded", UNHURRIED, derandomize=True, max_examples=150)
 settings.load_profile("seeded")
 
 

@@ -84,6 +84,14 @@ def visible(html, most):
     return text
 
 
+class _Server(ThreadingHTTPServer):
+    # With the default of 5, a burst of replies meets dropped connections.
+    request_queue_size = 256
+
+    def handle_error(self, *_):
+        """Bots hang up whenever they stop."""
+
+
 class BotApi:
     def __init__(self):
         self.calls = queue.Queue()
@@ -92,13 +100,14 @@ class BotApi:
         self.webhook = None
         self.confirmed = 0
         self.polling = threading.Event()
+        self._offset = None
         self._updates, self._arrival = [], threading.Condition()
         self._failures = defaultdict(list)
         self._messages, self._stalls = {}, {}
         self._ids = itertools.count(1)
-        self._server = ThreadingHTTPServer(("127.0.0.1", 0), self._handler())
-        self._server.handle_error = lambda *_: None
-        self.url = f"http://127.0.0.1:{self._server.server_port}/bot"
+        self._server = _Server(("127.0.0.1", 0), self._handler())
+        self.port = self._server.server_port
+        self.url = f"http://127.0.0.1:{self.port}/bot"
         threading.Thread(target=self._server.serve_forever, args=(0.02,), daemon=True).start()
 
     def close(self):
@@ -137,6 +146,12 @@ class BotApi:
             "message": sent["message"],
         }
         self.push(callback_query=query | {"from": self.message(user)["from"]})
+
+    @property
+    def is_idle(self):
+        """Every update is confirmed, and the bot has gone back to polling without an offset."""
+        with self._arrival:
+            return not self._updates and self._offset is None
 
     def expect(self, method):
         """The bot's next call, which must be to this method."""
@@ -224,8 +239,9 @@ class BotApi:
 
     def _poll(self, fields):
         self.polling.set()
-        self.confirmed = max(self.confirmed, fields.get("offset", 1) - 1)
         with self._arrival:
+            self._offset = fields.get("offset")
+            self.confirmed = max(self.confirmed, fields.get("offset", 1) - 1)
             self._updates = [u for u in self._updates if u["update_id"] >= fields.get("offset", 0)]
             self._arrival.wait_for(lambda: self._updates, min(fields.get("timeout", 0), 0.2))
             return list(self._updates)
@@ -245,7 +261,11 @@ class BotApi:
                 self.wfile.write(json.dumps(body).encode())
 
             def fields(self):
-                body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+                length = int(self.headers.get("Content-Length", 0))
+                body = self.rfile.read(length)
+                if len(body) < length:
+                    # A bot that is killed or cancelled mid-request has made no call.
+                    raise ConnectionAbortedError
                 kind = self.headers.get("Content-Type", "")
                 if kind.startswith("multipart"):
                     form = email.message_from_bytes(

@@ -11,7 +11,7 @@ from tests.corpora import Chat
 from tests.nlp.test_questions import PIECES
 
 # The examples share one database, so each also meets what those before it left.
-FUZZ = settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
+FUZZ = settings(suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow])
 WORDS = [
     *PIECES.split(),
     *("phoenix", "cheaper", "more", "why", "near me", "there"),

@@ -1,6 +1,7 @@
 """Telegram's errors, order and pace, and updates that must be neither lost nor applied twice."""
 
 import random
+import socket
 import threading
 import time
 
@@ -39,14 +40,16 @@ def intercept(conversation, monkeypatch):
     return install
 
 
-def test_a_flood_wait_holds_up_its_own_chat_alone(api, start, intercept, inbox):
+def test_a_flood_wait_holds_up_its_own_chat_alone(api, start, intercept, inbox, conversation):
     heard = intercept()
     start()
-    api.fail_once("sendMessage", 429, "Too Many Requests", retry_after=2)
+    api.fail_once("sendMessage", 429, "Too Many Requests", retry_after=3600)
     api.say("hi")
-    eventually(lambda: heard and not api._failures["sendMessage"])
+    account, soon = conversation.diners.account("telegram:7"), time.time() + 3000
+    eventually(lambda: any(stored.busy_until > soon for stored in account.rows(StoredUpdate)))
     api.say("thanks")
     assert ask(api, "/help", user=8)["chat_id"] == 8
+    inbox.release_all()
     assert [api.expect("sendMessage")["visible"][:3] for _ in range(2)] == ["Hel", "Any"]
     assert heard.count("hi") == 1
 
@@ -108,10 +111,9 @@ def test_a_repeat_is_ignored_though_numbers_may_start_afresh(api, start, inbox):
     start()
     update = api.say("hi")
     api.expect("sendMessage")
-    eventually(lambda: not inbox.count())
-    time.sleep(0.5)
+    eventually(lambda: api.is_idle and not inbox.count())
     api.push(**update)
-    time.sleep(0.5)
+    eventually(lambda: api.is_idle)
     api.push(update_id=update["update_id"], message=api.message(text="thanks"))
     assert "Any time" in api.expect("sendMessage")["visible"]
 
@@ -224,6 +226,13 @@ def test_under_load_and_kills_every_save_is_applied_once(api, demo_home, demo):
         assert len(account.rows(Rating)) == 1
     replies = [fields["visible"] for _, fields in list(api.calls.queue)]
     assert not [text for text in replies if "already" in text or "went wrong" in text]
+
+
+def test_a_request_that_a_kill_cuts_short_is_no_call(api):
+    with socket.create_connection(("127.0.0.1", api.port)) as bot:
+        bot.sendall(f"POST /bot{TOKEN}/sendMessage HTTP/1.1\r\nContent-Length: 9\r\n\r\n".encode())
+        bot.shutdown(socket.SHUT_WR)
+        assert (bot.recv(1), api.refused) == (b"", [])
 
 
 def test_two_updates_that_replicas_began_at_once_do_not_wait_for_each_other(inbox):

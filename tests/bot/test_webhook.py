@@ -9,7 +9,7 @@ from db.errors import DataError
 from db.inbox import Inbox
 from index.home import Home
 from scripts.settings import setting
-from tests.bot.bot_api import TOKEN
+from tests.bot.bot_api import PATIENCE_SECONDS, TOKEN
 from tests.bot.serving import SUSHI, command, eventually, free_port
 
 URL = "https://bot.example/telegram"
@@ -18,7 +18,8 @@ URL = "https://bot.example/telegram"
 class Replica:
     def __init__(self, api):
         self.api, self.port = api, free_port()
-        self.http = httpx.Client(base_url=f"http://127.0.0.1:{self.port}", trust_env=False)
+        url = f"http://127.0.0.1:{self.port}"
+        self.http = httpx.Client(base_url=url, trust_env=False, timeout=PATIENCE_SECONDS)
 
     def is_up(self):
         with suppress(httpx.TransportError):

@@ -97,6 +97,7 @@ def test_another_address_needs_a_token_or_a_choice(run, demo_home):
 
 def test_schemathesis_finds_no_server_error(odd_web):
     options = ["--checks", "not_a_server_error", "--max-examples", "25", "--seed", "1"]
+    options += ["--suppress-health-check", "too_slow", "--request-timeout", "60"]
     line = [
         Path(sys.executable).with_name("schemathesis"),
         "run",

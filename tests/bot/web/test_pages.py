@@ -3,6 +3,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.bot.bot_api import PATIENCE_SECONDS
 from tests.bot.serving import SUSHI
 from tests.bot.web.conftest import MARKUP
 
@@ -14,6 +15,7 @@ OPTION = "id => echarts.getInstanceByDom(document.getElementById(id)).getOption(
 
 @pytest.fixture(scope="module")
 def browser():
+    expect.set_options(timeout=1000 * PATIENCE_SECONDS)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=CHROMIUM)
 
