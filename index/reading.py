@@ -13,6 +13,7 @@ from scipy.sparse import csr_array
 
 from db.catalogue import ReviewText, Row
 from db.corrections import Correction
+from index.contradictions import with_contradictions
 from index.correcting import correct_aspects, corrected_diets
 from index.keywords import sentences_by_term
 from index.sentence_facts import MOOD_SCALE, SENTENCE, aspect_bit
@@ -95,6 +96,7 @@ def read_places(
         word_counts[word] += int(count)
     memory = StanceMemory(earlier_regions)
     reports = read_diets(split, [review.stars for review in reviews], memory.judge)
+    reports = with_contradictions(reports, split, place_of_review, voices)
     reports = list(corrected_diets(reports, reviews, corrections))
     terms, matrix = sentences_by_term(split.words)
     facts = _facts(split, reviews, clauses, predictors.votes(split.texts))

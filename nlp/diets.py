@@ -28,6 +28,8 @@ class Diet:
     asked: str
     doubtful: str = NEVER
     avoids: str = NEVER
+    denied: str = NEVER
+    ruled_out_by: str = ""
     illness: str = NEVER
     illness_label: str = ""
     medical: bool = False
@@ -43,6 +45,13 @@ DIET_AVOIDING: dict[str, str] = settings("allergens")["diet"]
 _MENTIONS = {
     name: re.compile(rf"\b(?:{diet.sure}|{diet.doubtful})", re.I) for name, diet in DIETS.items()
 }
+# "It is not, strictly speaking, kosher", as against "I am not kosher".
+_THE_PLACE_IS_NOT = (
+    r"\b(?:its|theyre|(?:it|this|they|place|restaurant|deli|kitchen|food|meats?) (?:is|are|was))"
+    r"(?:nt|(?: \w+ly)? (?:not|no longer))(?: (?:\w+ly|speaking|an?|even|certified|100|,))*"
+)
+_DENIALS = {name: re.compile(rf"{_THE_PLACE_IS_NOT} (?:{d.denied})\b") for name, d in DIETS.items()}
+_FORBIDDEN = {name: re.compile(rf"\b(?:{d.ruled_out_by or NEVER})\b") for name, d in DIETS.items()}
 _PRECAUTIONS = {
     label: re.compile(rf"\b(?:{pattern})") for label, pattern in settings("precautions").items()
 }
@@ -63,6 +72,22 @@ _DOUBTS = {"wish", "if", "hope", "should", "whether", "poorly", "badly"}
 
 def mention_of(diet: str, text: str) -> re.Match[str] | None:
     return _MENTIONS[diet].search(text)
+
+
+def is_denied(diet: str, sentence: str) -> bool:
+    return bool(_DENIALS[diet].search(" ".join(words_of(sentence))))
+
+
+def names_a_forbidden_food(diet: str, sentence: str) -> bool:
+    """One whose place on the menu rules the diet out, and not just to say that there is none."""
+    words = words_of(sentence)
+    return bool(_FORBIDDEN[diet].search(" ".join(words))) and word_list("negators").isdisjoint(
+        words
+    )
+
+
+def speaks_of_imitations(text: str) -> bool:
+    return not word_list("imitations").isdisjoint(words_of(text))
 
 
 def allergens_in(words: str) -> list[str]:

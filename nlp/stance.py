@@ -8,7 +8,7 @@ import numpy as np
 from scipy.special import expit, logit
 
 from nlp.diet_passages import Passage
-from nlp.diets import DIETS, Stance
+from nlp.diets import DIETS, Stance, is_denied
 from nlp.harm import WEIGHTS as HARM_WEIGHTS
 from nlp.harm import signs_of_harm
 from nlp.onnx_model import INT8, OnnxModel
@@ -98,6 +98,9 @@ def read_passage(
     if reading.is_incident:
         # The model can tell that a story went wrong without finding where, so all of it is quoted.
         return replace(reading, quote=_with_signs(split, whole, list(signs.values())))
+    # The model hears the warmth in "not kosher, but so good", and not the fact.
+    if denials := [n for n in passage.mentions if is_denied(passage.diet, split.sentence(n))]:
+        return replace(reading, good=0.0, against=1.0, quote=(denials[0], denials[0]))
     if reading.stance is Stance.BAD:
         clear = (run for run, chances in read.items() if chances[2:].sum() >= CLEAR_ON_ITS_OWN)
         return replace(reading, quote=min(clear, key=length, default=whole))

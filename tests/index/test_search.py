@@ -163,3 +163,19 @@ def test_a_name_in_two_states_is_settled_by_the_state_the_last_search_or_a_quest
 def test_a_word_that_no_review_holds_gets_no_places(ask):
     reply = ask("khachapuri")
     assert (reply.picks, "No review there mentions “khachapuri”" in reply.text) == ((), True)
+
+
+def test_a_kosher_deli_that_serves_ham_is_not_offered_as_kosher(home_of):
+    praise = ["The best kosher deli in town.", "Great kosher food, every time."]
+    pork = ["I had the ham omelette.", "The bacon was crisp.", "Try the clam chowder."]
+    others = ["No pork here, of course.", "Their beef bacon is good.", "Lovely mock shrimp."]
+    home = home_of(
+        [
+            place("In Name", *praise, *pork, categories="Delis"),
+            place("In Fact", *praise, *others, *pork[:2], categories="Delis"),
+        ]
+    )
+    conversation = Conversation(Guides(home.imported), home.diners)
+    assert names(conversation.ask("kosher deli")) == ["In Fact"]
+    answer = conversation.ask("is In Name kosher?").text
+    assert "2 good, 3 bad" in answer and any(sentence in answer for sentence in pork)

@@ -23,6 +23,9 @@ def outcomes(text, stars=None):
         ("My GF roll came with tamari, which I appreciated.", {"gluten_free": "good"}),
         ("The fries are dusted with kosher salt.", {}),
         ("A great kosher-style deli with huge sandwiches.", {}),
+        ("It's not actually kosher, but the sliders are amazing!", {"kosher": "bad"}),
+        ("Wonderful kebabs, though the meat is no longer halal.", {"halal": "bad"}),
+        ("I'm not kosher, but this kosher bakery is wonderful.", {"kosher": "good"}),
         ("It is next door to the Dairy Queen.", {}),
         (
             "The place is full of peanut shells, so stay away if you have an allergy.",
