@@ -21,7 +21,7 @@ from index.results import Pick, Profile
 from nlp.aspects import ASPECTS
 from nlp.question.parser import Question
 from nlp.question.request import Request
-from nlp.question.sheet import PHRASES
+from nlp.question.sheet import PHRASES, whole_words
 from nlp.words import keywords_of
 
 MOST_COMPARED = 3
@@ -177,6 +177,9 @@ def _on_things_named(turn: Turn, pick: Pick, request: Request) -> Iterator[Line]
     things = {food.label: food.terms for food in request.dishes + request.cuisines}
     if not things and not request.features and request.extra and not request.diets:
         things = {request.extra: keywords_of(request.extra)}
+    if request.diets and whole_words(PHRASES["precautions"]).search(request.extra):
+        named = phrases.listed(dict.fromkeys(p for e in pick.evidence for p in e.precautions))
+        yield Line(f"Precautions that reviewers name: {named or 'none, so ask the staff'}.")
     for label, terms in things.items():
         count, quotes = mentions_of(turn.guide, pick.place.id, terms)
         mentioned = f"in {phrases.counted(count, 'review')}" if count else "in no review"

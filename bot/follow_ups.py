@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from nlp.diets import DIETS
+from nlp.diets import ALLERGY, DIETS
 from nlp.question.parser import Question
 from nlp.question.request import DIET_FIELDS, Request
 from nlp.words import keyword, keywords_of
@@ -39,6 +39,8 @@ def _still_meant(last: Request, question: Question, said: Request) -> Request:
     elif question.says_instead and said.diets:
         # A preference gives way, but nobody swaps an allergy for a diet.
         last = last.without_needs([diet for diet in last.diets if not DIETS[diet].medical])
+    if question.is_alone:
+        last = last.without_needs(last.guests)
     is_the_only_one = question.is_lenient and len(last.strict) == 1
     last = last.but(strict=() if is_the_only_one else _without(last.strict, question.relaxed))
     is_another_search = bool(said.topic or said.diets)
@@ -48,9 +50,12 @@ def _still_meant(last: Request, question: Question, said: Request) -> Request:
 
 
 def _new(last: Request, said: Request) -> Request:
-    """A new search inherits the diner's diets, unless it names others. A guest has had theirs."""
+    """A new search inherits the diner's needs. Other diets replace only the preferences."""
     if said.diets and not said.guests:
-        return said
+        last = last.without_needs(
+            [diet for diet in last.diets if diet != ALLERGY and diet not in last.strict]
+        )
+    # A guest has had their meal.
     has_eaten = last.cuisines or last.dishes or last.topic or said.is_for_new_places
     return said.with_more_diets(last.without_needs(last.guests) if has_eaten else last)
 

@@ -6,17 +6,30 @@ from dataclasses import replace
 
 from bot import about, commands, searching, together, top
 from bot.branches import branches
-from bot.personal import favourites, home_city, lists, privacy, profile, ratings, welcome
+from bot.personal import (
+    favourites,
+    grievances,
+    home_city,
+    lists,
+    privacy,
+    profile,
+    ratings,
+    welcome,
+)
 from bot.personal.naming import one_of
-from bot.reply import Reply, Verb
+from bot.reply import Line, Reply, Style, Verb
 from bot.reviews import drafts, labelling
 from bot.taps import on_tap
 from bot.turn import Turn
 from nlp.question.parser import Question
 from nlp.question.request import DIET_FIELDS, Request
-from nlp.question.sheet import PHRASES, normalise
+from nlp.question.sheet import PHRASES, normalise, whole_words
 
 LONGEST_MESSAGE = 600
+EMERGENCY = (
+    "If someone is having a severe reaction now, use their adrenaline pen if they have one, and "
+    "call the emergency number (911, 999 or 112). I can't give medical help."
+)
 
 _COMMAND = re.compile(r"/(\w+)(?:@\w+)?\s*(.*)", re.DOTALL)
 _SAVING_TO_A_LIST = re.compile(r"(?:please )?(?:save|bookmark|add) ((.+) to .+)", re.IGNORECASE)
@@ -36,11 +49,17 @@ def on_text(turn: Turn, text: str, awaiting: str = "") -> Reply:
         if handler := _HANDLERS.get(commands.ALIASES.get(name, name)):
             return handler(turn, " ".join(command[2].split()))
         return Reply.saying(f"I don't know /{name}. /help lists what I can do.")
+    words = normalise(text)
     if awaiting and text:
-        return on_tap(turn, awaiting, " ".join(text.split()))
+        is_cancelled = re.fullmatch(PHRASES["never_mind"], words)
+        return on_tap(turn, Verb.CANCEL if is_cancelled else awaiting, " ".join(text.split()))
+    if whole_words(PHRASES["emergency"]).search(words):
+        return Reply([Line(EMERGENCY, Style.WARNING)])
     for name, pattern in PHRASES["commands"].items():
-        if meant := re.fullmatch(pattern, normalise(text)):
-            return _HANDLERS[name](turn, "".join(meant.groups()))
+        if meant := re.fullmatch(pattern, words):
+            return _HANDLERS[name](turn, "".join(meant.groups("")))
+    if reply := grievances.heard(turn, words):
+        return reply
     if (filing := _SAVING_TO_A_LIST.fullmatch(text)) and _names_a_place(turn, filing[2]):
         return lists.save_command(turn, filing[1])
     return _on_question(turn, text)

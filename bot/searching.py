@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from bot.answers import present
-from bot.follow_ups import next_request, stepped, without
+from bot.follow_ups import next_request, stepped
 from bot.personal.records import history_in
 from bot.personal.suggestions import suggest
 from bot.reply import Button, Reply, Verb, in_rows
@@ -19,6 +19,7 @@ from nlp.question.parser import Question
 from nlp.question.request import Food, Request
 
 NO_MORE = "That's all I have."
+NO_TASTE_YET = "I don't know your taste yet, so these are the best for anyone. Save any you like."
 DEEPEST_OFFSET = 100_000
 
 Respond = Callable[[Turn, Request, list[str]], Reply]
@@ -59,7 +60,7 @@ def find(
     if respond:
         return respond(turn, request, notes)
     reply = answer(turn, request, notes=notes)
-    offers = list(_offers(turn, last, said)) if reply.picks else []
+    offers = list(_offers(turn, question, last, said)) if reply.picks else []
     return replace(reply, buttons=[*reply.buttons, *in_rows(offers)])
 
 
@@ -81,7 +82,9 @@ def answer(
         asked = asked.but(cities=(turn.city_of(latest.place_id).key,))
     asked = placed(turn, asked, notes)
     if asked.for_me and not liked:
-        return suggest(turn, asked, notes=notes)
+        if not (asked.cuisines or asked.dishes):
+            return suggest(turn, asked, notes=notes)
+        asked, notes = asked.but(for_me=False), [*notes, NO_TASTE_YET]
     offset = min(offset, DEEPEST_OFFSET)
     request = turn.with_profile(asked)
     found = search(turn.guide, request, turn.origin, offset, turn.limit, histories, as_of)
@@ -123,20 +126,22 @@ def _on_denials(turn: Turn, question: Question, last: Request) -> list[str]:
     return [f"Not looking for {phrases.listed(unheld)}."] if unheld else []
 
 
-def _offers(turn: Turn, last: Request, said: Request) -> Iterator[Button]:
+def _offers(turn: Turn, question: Question, last: Request, said: Request) -> Iterator[Button]:
     """A tap undoes whatever was assumed."""
 
     def named(request: Request) -> str:
         return phrases.listed(phrases.diet_labels(request))
 
     request, saved = turn.state.request, turn.profile.named_needs
-    unsaved = request.without_needs(saved)
-    if unsaved.diets and not said.diets and (said.cuisines or said.dishes):
-        yield turn.button_for(f"Without {named(unsaved)}", without(request, "diets"))
-    left_behind = last.without_needs([*request.named_needs, *saved])
-    if set(left_behind.named_needs) & set(last.guests) and not said.ignores_profile:
-        yield turn.button_for(f"With {named(left_behind)}", request.with_more_diets(last))
+    inherited = request.without_needs([*saved, *said.named_needs])
+    if inherited.diets and (said.cuisines or said.dishes):
+        lighter = request.without_needs(inherited.named_needs)
+        yield turn.button_for(f"Without {named(inherited)}", lighter)
+    left_behind = last.without_needs([*request.named_needs, *saved, *question.denied_diets])
+    if left_behind.diets and not (said.ignores_profile or question.is_alone):
+        yield turn.button_for(f"With {named(left_behind)}", request.with_more_diets(left_behind))
     own = Request().with_diets_of(said).without_needs([*said.guests, *saved])
+    own = own.but(strict=tuple(need for need in own.named_needs if need in request.strict))
     if own.diets and turn.is_private:
         yield Button.to(f"Remember: {named(own)}", Verb.REMEMBER, turn.token_for(own))
     if last.cities and not said.has_place and request.cities != last.cities:

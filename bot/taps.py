@@ -126,6 +126,8 @@ def _on_review(turn: Turn, parts: Parts, text: str) -> Reply | None:
     match parts:
         case [Verb.REVIEW, int(place_id)]:
             return drafts.open_review(turn, place_id)
+        case [Verb.REVIEW, int(place_id), int(mark)]:
+            return drafts.place_review(turn, place_id, mark)
         case [Verb.WRITE, int(place_id)]:
             return drafts.write(turn, place_id, text)
         case [Verb.FIX, int(place_id), str(topic), value]:

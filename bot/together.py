@@ -68,6 +68,7 @@ def choose(turn: Turn, token: str, began: int) -> Reply:
     lines = [heading_of(turn, request), Line(f"For the {len(accounts)} of you.")]
     if not found.picks:
         return Reply([*lines, Line("Nothing fits you all. Try another food or city.")])
+    turn.state.request = asked
     turn.show([pick.place.id for pick in found.picks])
     options = [_option(number, pick) for number, pick in enumerate(found.picks, 1)]
     poll = Poll("Where shall we eat?", [*options, "None of these"])

@@ -51,6 +51,8 @@ class State(BaseModel):
     # The data of a button that asked for some text, which the next message gives.
     awaiting: str = ""
     asked_at: float = 0
+    # The text of a review, until the diner has said which place it is of.
+    unplaced_review: str = ""
 
 
 @dataclass

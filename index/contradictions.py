@@ -39,6 +39,5 @@ def _witnesses(split: SplitTexts, texts: Sequence[int], diet: str) -> Iterator[D
         sentences = split.sentences_of(text)
         telling = [n for n in sentences if names_a_forbidden_food(diet, split.sentence(n))]
         if telling and not speaks_of_imitations(split.texts[text]):
-            yield DietReport(
-                text, diet, Stance.BAD, 0.0, False, [], [], split.spans[telling[0]], []
-            )
+            quote = split.spans[max(telling, key=split.words.lengths.__getitem__)]
+            yield DietReport(text, diet, Stance.BAD, 0.0, False, [], [], quote, [])

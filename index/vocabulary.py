@@ -57,6 +57,7 @@ def vocabulary_of(
             for city, places in cities.items()
             for place in places
         ),
+        closed=[p.id for places in cities.values() for p in places if p.is_open is False],
         word_counts={w: n for w, n in gathered.word_counts.items() if n >= FEWEST_WORD_USES},
         english=f" {' '.join(sorted(token for token in tokens if token.isalpha()))} ",
     )

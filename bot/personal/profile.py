@@ -48,7 +48,7 @@ def diet_command(turn: Turn, text: str) -> Reply:
     elif text:
         said = _needs_in(turn, text)
         _drop(turn, [need for need in said.denied_diets if need in before.named_needs])
-        _add(turn, said.request, said.relaxed)
+        _add(turn, said.request.without_needs(said.request.guests), said.relaxed)
     return _changes(turn, before) if text else diet_menu(turn)
 
 

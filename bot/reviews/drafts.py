@@ -3,24 +3,24 @@
 import secrets
 import time
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from operator import itemgetter
 from textwrap import shorten
 
 from bot.personal.listing import listing
 from bot.personal.naming import identity, place_and_text, place_named, places_called
 from bot.personal.panel import stars_label
 from bot.reply import Button, CannotProceedError, Line, Reply, Style, Verb, in_rows
-from bot.reviews.reading import LEAST_HAPPY_STARS, MOST_UNHAPPY_STARS, Glance, diets_in, moods_of
+from bot.reviews.editing import keep_corrections
+from bot.reviews.reading import LEAST_HAPPY_STARS, MOST_UNHAPPY_STARS, Glance, diets_in, quote_for
 from bot.turn import Turn
 from bot.wording.phrases import sentence_case
+from db.catalogue import fingerprint
 from db.diner_tables import DinerReview, tells_of_harm
 from nlp.aspects import ASPECTS
-from nlp.diets import ALLERGY, DIETS, allergens_stated
+from nlp.diets import ALLERGY, DIETS, allergens_stated, mention_of
 from nlp.predictors.model import STARS
 
 SHORTEST_DRAFT, LONGEST_DRAFT, MOST_REVIEWS = 10, 3000, 300
-LONGEST_QUOTE, LONGEST_NAME = 700, 100
+LONGEST_NAME = 100
 NONE, INCIDENT = "none", "incident"
 # A tap moves a finding on to the next of its values.
 DIET_VALUES = {"good": "good", "bad": "bad", INCIDENT: "⚠ harm", NONE: "not about it"}
@@ -49,12 +49,20 @@ def review_command(turn: Turn, text: str) -> Reply:
     name, words = place_and_text(text)
     if len(name) > LONGEST_NAME or not places_called(turn, name):
         return Reply.saying("Which place? Send its name or number, a colon, and then your review.")
-    try:
-        place_id = place_named(turn, name, Verb.REVIEW)
-    except CannotProceedError as doubt:
-        again = [Line("Tap one, and then send your text again.")] if words else []
-        return replace(doubt.reply, lines=[*doubt.reply.lines, *again])
-    return write(turn, place_id, words) if words else open_review(turn, place_id)
+    if not words:
+        return open_review(turn, place_named(turn, name, Verb.REVIEW))
+    # It waits here if the diner has to be asked which branch they mean.
+    turn.state.unplaced_review = words[: LONGEST_DRAFT + 1]
+    mark = fingerprint(turn.state.unplaced_review)
+    return place_review(turn, place_named(turn, name, Verb.REVIEW, mark), mark)
+
+
+def place_review(turn: Turn, place_id: int, mark: int) -> Reply:
+    text = turn.state.unplaced_review
+    if mark != fingerprint(text):
+        return open_review(turn, place_id)
+    turn.state.unplaced_review = ""
+    return write(turn, place_id, text)
 
 
 def open_review(turn: Turn, place_id: int) -> Reply:
@@ -73,14 +81,8 @@ def write(turn: Turn, place_id: int, text: str) -> Reply:
         question = f"Send your review of {place['name']}{limit}. Nobody sees it unless you agree."
         return turn.prompt(question, Verb.WRITE, place_id)
     glance = Glance.at(text, turn.guide.predictors)
-    diets = diets_in(text, glance.stars if glance.grade else None)
-    stars = glance.stars
-    # An edit keeps the stars that were chosen, and no report of harm goes without a tap.
-    if before := own_review(turn, place_id, draft=True) or own_review(turn, place_id, draft=False):
-        harm = {diet: found for diet, found in before.diets.items() if found["incident"]}
-        diets |= {diet: found | {"quote": _quote(text, "bad")} for diet, found in harm.items()}
-        stars = stars if glance.grade or before.draft else before.stars
-    elif tells_of_harm(diets) and not glance.grade and (stars or 0) > MOST_UNHAPPY_STARS:
+    diets, stars = diets_in(text, glance), glance.stars
+    if tells_of_harm(diets) and not glance.grade and (stars or 0) > MOST_UNHAPPY_STARS:
         stars = None
     draft = DinerReview(
         **place,
@@ -92,6 +94,8 @@ def write(turn: Turn, place_id: int, text: str) -> Reply:
         aspects=glance.aspects,
         written_at=time.time(),
     )
+    if before := own_review(turn, place_id, draft=True) or own_review(turn, place_id, draft=False):
+        keep_corrections(before, draft, turn.guide.predictors)
     turn.private.put(draft)
     return _draft_view(turn, draft)
 
@@ -109,7 +113,7 @@ def fix(turn: Turn, place_id: int, topic: str, value: str) -> Reply:
         missed = {"allergens": allergens if topic == ALLERGY else []}
         stance = {"stance": "bad" if value == INCIDENT else value, "incident": value == INCIDENT}
         draft.diets = draft.diets | {
-            topic: draft.diets.get(topic, missed) | stance | {"quote": _quote(draft.text, value)}
+            topic: draft.diets.get(topic, missed) | stance | {"quote": quote_for(draft.text, value)}
         }
     turn.private.put(draft)
     return _draft_view(turn, draft)
@@ -151,9 +155,11 @@ def _draft_view(turn: Turn, draft: DinerReview) -> Reply:
     glance = Glance.at(draft.text, turn.guide.predictors)
     lines = [*_opening(draft), Line(f"{glance.stars_in_words}."), *_findings(draft)]
     lines.append(Line(HOW_IT_WORKS, Style.ASIDE))
+    # A diet that the model made nothing of can be given a finding too.
+    named = [diet for diet in DIETS if mention_of(diet, draft.text)]
     changes = [
         to(f"{label}: {values[value]}", Verb.FIX, topic, _after(value, list(values)))
-        for topic, label, value, values in _values(draft, turn.needs.diets)
+        for topic, label, value, values in _values(draft, [*named, *turn.needs.diets])
     ]
     buttons: list[Sequence[Button]] = [
         [to(stars_label(n, draft.stars), Verb.FIX, "stars", n) for n in STARS],
@@ -174,12 +180,6 @@ def _draft_view(turn: Turn, draft: DinerReview) -> Reply:
     )
     buttons.append([to("Rewrite", Verb.WRITE), to("Discard", Verb.DISCARD, draft.id)])
     return Reply(lines, buttons)
-
-
-def _quote(text: str, value: str) -> str:
-    """For a finding of the diner's own: all the text, or if long, its likeliest sentence."""
-    choose = max if value == "good" else min
-    return text if len(text) <= LONGEST_QUOTE else choose(moods_of(text), key=itemgetter(1))[0]
 
 
 def _opening(review: DinerReview) -> list[Line]:

@@ -2,11 +2,12 @@
 
 import time
 
+from bot.personal.naming import stored
 from bot.personal.ratings import give_stars
-from bot.reply import CannotProceedError, Letter, Line, Reply, Style
+from bot.reply import Button, CannotProceedError, Letter, Line, Reply, Style, Verb
 from bot.reviews.drafts import NONE, posted_view
 from bot.turn import Turn
-from db.diner_tables import DinerReview
+from db.diner_tables import DinerReview, Rating
 
 
 def post(turn: Turn, place_id: int, review_id: str, is_public: bool) -> Reply:
@@ -45,9 +46,15 @@ def discard(turn: Turn, place_id: int, review_id: str) -> Reply:
         )
     # Its text stays in the chat, in case the tap was a slip.
     what = "draft" if review.draft else "review"
-    return Reply(
-        [Line(f"Deleted your {what} of {review.name}. It said:"), Line(review.text, Style.QUOTE)]
-    )
+    lines = [
+        Line(f"Deleted your {what} of {review.name}. It said:"),
+        Line(review.text, Style.QUOTE),
+    ]
+    rating = None if review.draft else stored(turn, Rating, place_id)
+    if not (rating and rating.stars):
+        return Reply(lines)
+    lines.append(Line(f"Your rating of {rating.stars}★ stays."))
+    return Reply(lines, [[Button.to("Change or clear the rating", Verb.MINE, place_id)]])
 
 
 def pass_on(turn: Turn, place_id: int, review_id: str) -> Reply:

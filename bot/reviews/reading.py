@@ -1,6 +1,7 @@
 """Read a diner's draft."""
 
 from dataclasses import dataclass
+from operator import itemgetter
 from typing import Any
 
 from nlp.analysis import analyse
@@ -9,6 +10,7 @@ from nlp.grades import grade_in
 from nlp.harm import tells_of_a_reaction
 from nlp.predictors.model import STARS, Predictors
 from nlp.sentences import SplitTexts
+from nlp.stance import LONGEST_QUOTE
 
 MOST_UNHAPPY_STARS, LEAST_HAPPY_STARS = 2, 4
 
@@ -79,6 +81,14 @@ def moods_of(text: str) -> list[tuple[str, float]]:
     return [(split.sentence(n), round(mood, 2)) for n, mood in enumerate(moods.tolist())]
 
 
-def diets_in(text: str, stars: int | None) -> dict[str, dict[str, Any]]:
+def diets_in(text: str, glance: Glance) -> dict[str, dict[str, Any]]:
+    """Only the diner's own grade may tip a reading, and never the guess."""
+    stars = glance.stars if glance.grade else None
     diets: dict[str, dict[str, Any]] = analyse(text, stars)["diets"]
     return diets
+
+
+def quote_for(text: str, stance: str) -> str:
+    """For a finding of the diner's own: all the text, or if long, its likeliest sentence."""
+    choose = max if stance == "good" else min
+    return text if len(text) <= LONGEST_QUOTE else choose(moods_of(text), key=itemgetter(1))[0]

@@ -28,6 +28,16 @@ _FURTHER = rf"(?: , {_UNKNOWN}){{0,4}}(?:{_JOINER}{{0,3}} {_KNOWN}| and {_UNKNOW
 _OPEN_LIST = rf"(?P<items>(?:{_KNOWN}|{_UNKNOWN})(?:{_FURTHER}){{0,12}})"
 _ANY = rf"{_JOINER}{{0,3}}"
 _ALLERGIC = r"(?:allerg\w+|anaphyla\w+)"
+_IN_ANY_FORM = rf"(?: (?:{PHRASES['made_of_it']}))?"
+_DOING_WITHOUT = rf"(?:{PHRASES['does_without']}|{PHRASES['negation']}){_ANY} {_LIST}{_IN_ANY_FORM}"
+_MEANT, _NOT_MEANT = _LIST, _LIST.replace("<items>", "<others>")
+# Whoever has the allergy, these say exactly which it is.
+_CORRECTIONS = (
+    rf"{_ALLERGIC} to {_MEANT}(?: ,| but)* not(?: to)? {_NOT_MEANT}(?= ,|$| and| but| in)",
+    rf"(?:not|isnt) {_ALLERGIC} to {_NOT_MEANT}(?: ,| but)* (?:only|just)(?: to)? {_MEANT}",
+)
+_SYMPTOMS, _DANGERS = whole_words(PHRASES["symptoms"]), whole_words(PHRASES["dangers"])
+_CLAUSE_END = re.compile(r",| but | and ")
 _OTHERS = whole_words(PHRASES["someone_else"])
 _TASTES = whole_words(f"{PHRASES['often_disliked']}|{_OTHER}")
 
@@ -86,17 +96,21 @@ def read_diet_needs(sheet: Sheet) -> DietNeeds:
         )
     mentions = sheet.find(DIETS[ALLERGY].asked)
     speaks_of_allergy = any(not _is_denied(sheet, *match.span()) for match in mentions)
+    for match in (match for pattern in _CORRECTIONS for match in sheet.take(pattern)):
+        needs.avoid(match["items"], is_allergy=True)
+        denied.avoid(match["others"], is_allergy=True)
     for pattern, is_allergy in (
         (rf"{_ALLERGIC}(?: reactions?)? to{_ANY} {_OPEN_LIST}", True),
         (rf"{_LIST} {_ALLERGIC}", True),
         (rf"{_LIST} (?:{PHRASES['does_harm']})", False),
-        (rf"(?:{PHRASES['cannot_have']}){_ANY} {_LIST}", False),
+        (rf"(?<!the )(?<!their )(?<!is ){_LIST} (?:{PHRASES['is_kept_out']})", False),
+        (rf"(?:{PHRASES['cannot_have']}){_ANY} {_LIST}{_IN_ANY_FORM}", False),
     ):
         for match in sheet.take(pattern):
             # "No nuts allergic child" is a need, unlike "no nut allergy".
             is_denied = _is_denied(sheet, *match.span()) and not match[0].endswith("allergic")
             heard(match, is_denied).avoid(match["items"], is_allergy)
-    for match in sheet.find(rf"(?:{PHRASES['does_without']}|{PHRASES['negation']}){_ANY} {_LIST}"):
+    for match in sheet.find(_DOING_WITHOUT):
         if needs.avoid(match["items"], may_be_taste=not speaks_of_allergy):
             sheet.cross_out(*match.span())
     for name, diet in DIETS.items():
@@ -108,13 +122,25 @@ def read_diet_needs(sheet: Sheet) -> DietNeeds:
             is_listed = sheet.follows(match.start(), rf"{_ALLERGIC}(?: ,| is| are)*")
             if needs.avoid(match["items"], is_allergy=True, may_be_taste=not is_listed):
                 sheet.cross_out(*match.span())
+    for match in sheet.find(ANY_ALLERGEN):
+        # Whatever the wording, nobody who fears a food should be sent to where it is praised.
+        clause = _clause_around(sheet, *match.span())
+        has_symptoms = _SYMPTOMS.search(clause)
+        is_feared = has_symptoms or _DANGERS.search(clause)
+        if is_feared and needs.avoid(match[0], may_be_taste=not has_symptoms):
+            sheet.cross_out(*match.span())
+            sheet.took(f"{PHRASES['symptoms']}|{PHRASES['dangers']}")
     held = (*needs.diets, *needs.request.named_needs)
     needs.denied = [need for need in denied.request.named_needs if need not in held]
     return needs
 
 
 def _clause_before(sheet: Sheet, position: int) -> str:
-    return re.split(r",| but | and ", sheet.text[max(0, position - LOOK_BACK) : position])[-1]
+    return _CLAUSE_END.split(sheet.text[max(0, position - LOOK_BACK) : position])[-1]
+
+
+def _clause_around(sheet: Sheet, start: int, end: int) -> str:
+    return _clause_before(sheet, start) + _CLAUSE_END.split(sheet.text[start : end + LOOK_BACK])[0]
 
 
 def _is_denied(sheet: Sheet, start: int, end: int) -> bool:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import TypeVar
 
 from nlp.aspects import ASPECTS
+from nlp.diets import DIETS
 from nlp.question.diet_needs import read_diet_needs
 from nlp.question.foods import read_foods
 from nlp.question.limits import read_price, read_stars, read_when
@@ -33,6 +34,7 @@ _ORDINALS = {
     "last": -1,
 }
 _OTHER_SENSES = "|".join(PHRASES["other_senses"].strip().splitlines())
+_ALL_VEGAN = Food(label="all vegan", terms=("vegan",), categories=(DIETS["vegan"].category,))
 _FOLLOW_UP = re.compile(PHRASES["follow_up"])
 
 
@@ -63,6 +65,8 @@ class Question:
     # The needs that it says are not strict. `is_lenient` says so without naming one.
     relaxed: tuple[str, ...] = ()
     is_lenient: bool = False
+    # Any guests have gone.
+    is_alone: bool = False
     # It asks for places like the one that it names or points at.
     wants_similar: bool = False
     says_instead: bool = False
@@ -94,6 +98,8 @@ class Parser:
         for_me = sheet.took(PHRASES["recommend"])
 
         sheet.took(_OTHER_SENSES)
+        is_mixed_company = sheet.took(PHRASES["mixed_company"])
+        is_alone = sheet.took(PHRASES["on_my_own"])
         wording = sheet.unread
         relaxed = relaxed_in(sheet)
         needs = read_diet_needs(sheet)
@@ -109,14 +115,15 @@ class Parser:
         foods = read_foods(sheet, self._vocabulary)
         sheet.took("|".join(PHRASES["meals"]), keep=True)
         sheet.took("open|instead|same")
+        if diets.diets:
+            sheet.took(f"{PHRASES['small_talk']}|{PHRASES['guest']}")
+        unwanted = [*foods.excluded, *(Food(label=n, terms=keywords_of(n)) for n in refused)]
         request = diets.but(
             district=locations.district,
             radius_km=locations.radius_km,
             cuisines=_distinct(foods.cuisines),
             dishes=_distinct(foods.dishes),
-            excluded=_distinct(
-                [*foods.excluded, *(Food(label=n, terms=keywords_of(n)) for n in refused)]
-            ),
+            excluded=_distinct([*unwanted, _ALL_VEGAN] if is_mixed_company else unwanted),
             no_chains=no_chains,
             min_price=min_price,
             max_price=max_price,
@@ -142,6 +149,7 @@ class Parser:
             is_marked_follow_up=bool(_FOLLOW_UP.search(sheet.text)),
             speaks_of_dining=not word_list("dining", "questions").isdisjoint(sheet.text.split()),
             price_step=price_step,
+            is_alone=is_alone,
             relaxed=tuple(sorted(relaxed)),
             wants_similar=wants_similar,
             says_instead=bool(re.search(PHRASES["swapping"], sheet.text)),

@@ -31,6 +31,7 @@ class PlaceNames:
     def __init__(self, vocabulary: Vocabulary, speller: Speller) -> None:
         self._vocabulary, self._speller = vocabulary, speller
         self._keys = [key for key, _, _ in vocabulary.places]
+        self._closed = set(vocabulary.closed)
         self._common = max(FEWEST_COMMON_USES, COMMON_SHARE * sum(vocabulary.word_counts.values()))
 
     def read(self, sheet: Sheet) -> tuple[list[list[int]], list[str]]:
@@ -113,6 +114,9 @@ class PlaceNames:
         # In the order of the keys, a space follows the end of a name, and "!" follows a space.
         exact = [row for own in spellings for row in places[self._between(own, f"{own} ")]]
         longer = [row for own in spellings for row in places[self._between(f"{own} ", f"{own}!")]]
+        if exact and self._closed.issuperset(row[1] for row in exact):
+            # A closed "Picasso" must not hide the "Picasso Kitchen" that everyone calls so.
+            exact += longer
         return [row[1] for row in exact], [row[1] for row in longer]
 
     def _between(self, first: str, after: str) -> slice:

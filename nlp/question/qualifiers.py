@@ -15,10 +15,13 @@ _LENIENT = whole_words(
     rf"(?:(?:{PHRASES['linking']}) )*(?:{PHRASES['lenient']})(?=$| (?:,|and|but))"
 )
 _GUEST = whole_words(
-    rf"(?:{PHRASES['guest']}) (?:{PHRASES['having']})|(?:{_ANY_DIET}) (?:{PHRASES['guest']})"
-    rf"|for (?:a|my|our) (?:{PHRASES['guest']})"
+    rf"(?:{PHRASES['guest']})(?: (?!and|i|im|me|we|my)[a-z]+(?= (?:is|has|needs|keeps)))?"
+    rf" (?:{PHRASES['having']})"
+    rf"|(?:{_ANY_DIET}) (?:{PHRASES['guest']})|for (?:a|my|our) (?:{PHRASES['guest']})"
 )
-_WITH_ME = whole_words("(?:me|i) and|and (?:me|i)(?= are)|like me|too|also|as well|both")
+_A_GUEST = whole_words(PHRASES["guest"])
+_OF_THEM = re.compile(r"(?:hes?|shes?|they|they're) ")
+_WITH_ME = whole_words(PHRASES["with_me"])
 _ANOTHER_PERSON = whole_words("i|im|me|my|we|our")
 
 
@@ -52,14 +55,18 @@ def qualified(needs: Request, text: str, relaxed: set[str]) -> Request:
         if name not in DIETS or name == ALLERGY or whole_words(DIETS[name].illness).search(text)
     }
     guests: set[str] = set()
-    if names and (_STRICT.search(text) or _GUEST.search(text)):
+    if names and (_STRICT.search(text) or _A_GUEST.search(text)):
         own = set(names) if _WITH_ME.search(text) else set()
-        is_a_guests = False
+        is_a_guests = is_of_a_guest = False
         for joiner, clause in re.findall(r"(?:^|(,|and|but) )(.+?)(?: (?=(?:,|and|but) )|$)", text):
             named = set(read_diet_needs(Sheet(clause)).request.named_needs)
             strict |= named if _STRICT.search(clause) else set()
             goes_on = is_a_guests and joiner == "and" and not _ANOTHER_PERSON.search(clause)
-            is_a_guests = goes_on or bool(_GUEST.search(clause))
+            points_back = is_of_a_guest and _OF_THEM.match(clause)
+            is_a_guests = bool(goes_on or points_back or _GUEST.search(clause))
+            # "He" is whoever was named last, if the clause names nobody else.
+            if people := re.findall(r"\b(?:my|our|a) (\w+)", clause):
+                is_of_a_guest = all(map(_A_GUEST.fullmatch, people))
             (guests if is_a_guests else own).update(named)
         guests -= own
     return needs.but(

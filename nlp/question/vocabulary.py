@@ -40,6 +40,8 @@ class Vocabulary:
     dishes: dict[str, str]
     # The name's key, the place's id and its city, sorted.
     places: list[tuple[str, int, str]]
+    # The ids of those that have closed for good.
+    closed: list[int]
     word_counts: dict[str, int]
     english: str
 

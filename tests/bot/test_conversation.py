@@ -249,3 +249,57 @@ def test_help_the_menu_and_the_manual_list_the_same_commands(chat):
 def test_a_button_from_another_chat_reveals_nothing(chat, conversation):
     more = button(chat.say(SUSHI), "More")
     assert "expired" in conversation.tap(Diner.alone("mallory"), more).text
+
+
+def test_another_diet_replaces_a_preference_but_no_allergy_or_strict_need(chat):
+    chat.say("I'm coeliac and vegan, my son is allergic to peanuts. Pizza in Phoenix?")
+    assert chat.say("gluten free tacos").request.strict == ("gluten_free", "peanut")
+    chat.say("vegan tacos")
+    reply = chat.say("halal tacos")
+    assert set(reply.request.needs) == {"halal", "gluten_free", "peanut"}
+    assert "vegan" in chat.press(reply, "With vegan").request.needs
+    assert chat.press(reply, "Without").request.needs == ("halal",)
+
+
+def test_a_guests_need_goes_with_the_guest(chat):
+    chat.say("/diet I'm coeliac but my friend is vegan")
+    assert chat.say("pizza in Phoenix, my friend is halal").request.needs == (
+        "halal",
+        "gluten_free",
+    )
+    assert chat.say("ok, just me now").request.needs == ("gluten_free",)
+
+
+def test_a_meat_eaters_company_rules_out_the_wholly_vegan_places(chat):
+    def vegan_places(reply):
+        return [pick for pick in reply.picks if "Vegan" in pick.place.categories]
+
+    assert vegan_places(chat.say("vegan dinner in Phoenix"))
+    reply = chat.say("my partner eats meat")
+    assert reply.picks and reply.request.diets == ("vegan",) and not vegan_places(reply)
+
+
+def test_an_emergency_gets_no_restaurants(chat):
+    reply = chat.say("my son is having an allergic reaction in Phoenix")
+    assert "emergency number" in reply.text and not reply.picks
+
+
+def test_a_grievance_in_plain_words_leads_to_a_review_a_rating_or_a_dismissal(chat):
+    first, second, _ = names(chat.say(SUSHI))
+    assert f"won't recommend {second}" in chat.say("the second one is not for me").text
+    assert first in chat.press(chat.say("we went to the first one and got sick"), "review").text
+    chat.say("never mind")
+    assert button(chat.say("I hated Velvet Mackerel"), "1★")
+    assert chat.say("I got sick last week, so find me tacos").picks
+
+
+def test_a_question_on_precautions_is_answered_even_when_none_is_named(chat):
+    chat.say("/diet coeliac")
+    assert "name: separate" in chat.say("does Quail O'Clock have a separate fryer?").text
+    assert "name: none" in chat.say("does Velvet Mackerel have a separate fryer?").text
+
+
+def test_a_closed_place_does_not_hide_an_open_one_that_goes_by_its_name(home_of):
+    home = home_of([place("Zorbano", "Fine.", is_open=0), place("Zorbano Kitchen", "Good tacos.")])
+    reply = Conversation(Guides(home.imported), home.diners).ask("is Zorbano ok for vegans?")
+    assert reply.about[0].place.name == "Zorbano Kitchen"

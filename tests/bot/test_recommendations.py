@@ -102,3 +102,9 @@ def test_more_like_this_by_button_and_in_words(chat, conversation):
     assert "Paper Heron Sushi" not in names(by_button)
     assert names(conversation.ask("places similar to Paper Heron")) == names(by_button)
     assert names(chat.say("more like the first one in Tempe"))[0] == "The Wobbly Urchin"
+
+
+def test_a_diner_of_unknown_taste_who_names_a_food_gets_it(chat):
+    chat.say("/recommend in Phoenix")
+    reply = chat.say("pizza")
+    assert reply.picks and "don't know your taste yet" in reply.text

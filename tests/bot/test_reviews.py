@@ -216,3 +216,32 @@ def test_a_restore_shares_nothing_and_replaces_no_review(diner, run):
     bob.press(shared, "Delete")
     run("restore", "backup.json")
     assert [line.strip() for line in run("reviews").splitlines()[1::2]] == [PRAISE]
+
+
+def test_corrections_outlast_a_touch_up_and_nothing_outlasts_a_new_text(diner):
+    ann = diner()
+    draft = ann.say(f"/review Cantina: {PRAISE}")
+    for label in ("4★", "Vegan: good", "Food: positive"):
+        ann.press(draft, label)
+    ann.press(ann.press(draft, "Keep it private"), "Edit")
+    touched = ann.say(f"{PRAISE} We sat by the door.")
+    assert button(touched, "✓ 4★") and button(touched, "Vegan: bad")
+    assert button(touched, "Food: negative")
+    assert button(ann.say(f"/review Cantina: {RUDE}"), "✓ 1★")
+    assert "⚠" in ann.say(f"/review Cantina: {HARM}").text
+    assert "⚠" not in ann.say("/review Cantina: Sorry, wrong place. The soup was superb.").text
+
+
+def test_a_review_waits_while_the_diner_says_which_branch(home_of):
+    home = home_of([place("Zorbano", "Fine.", business_id=n) for n in "ab"])
+    chat = Chat(Conversation(Guides(home.imported), home.diners))
+    assert PRAISE in chat.press(chat.say(f"/review Zorbano: {PRAISE}"), "Zorbano").text
+
+
+def test_plain_words_open_a_review_or_back_out_and_deleting_one_names_its_rating(diner):
+    ann = diner()
+    assert "Send your review" in ann.say("I want to write a review of Cantina").text
+    assert "Nothing has changed" in ann.say("actually, never mind").text
+    post(ann, PRAISE)
+    deleted = ann.press(ann.say("delete my review of Cantina"), "Delete")
+    assert "rating of 3★ stays" in deleted.text

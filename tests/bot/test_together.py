@@ -31,7 +31,9 @@ def test_places_suit_all_who_joined_and_nothing_says_whose_diet_is_whose(group, 
     assert found.poll.options[:4] == [f"{n}. {p.place.name}" for n, p in enumerate(found.picks, 1)]
     assert "Because" not in found.text
 
-    assert bob.say("/find pizza in Phoenix").request.diets == ()
+    afterwards = bob.say("/find cheaper")
+    assert (afterwards.request.cities, afterwards.request.diets) == (("Phoenix, AZ",), ())
+    assert "Saved diets don't apply" in afterwards.text
     assert "gluten" not in str(conversation.diners.account("bob").everything())
     assert not ann.press(invitation, "Find").picks
 

@@ -65,6 +65,19 @@ def parse(home_of):
         ("is it kosher to eat tacos for breakfast", "", ""),
         ("don't send me to a vegan cafe", "", ""),
         ("diary free", "dairy_free", ""),
+        ("peanut safe thai", "allergy", "peanut"),
+        ("is the shrimp safe?", "", ""),
+        ("somewhere that doesn't use peanut oil", "allergy", "peanut"),
+        ("fries not cooked in peanut oil", "allergy", "peanut"),
+        ("we have to stay away from eggs", "allergy", "egg"),
+        ("keep our daughter away from sesame", "allergy", "sesame"),
+        ("he gets hives from eggs", "allergy", "egg"),
+        ("pad thai with peanuts", "", ""),
+        ("shrimp to die for, near the hospital", "", ""),
+        ("allergic to peanuts not tree nuts", "allergy", "peanut"),
+        ("he's not allergic to tree nuts, only peanuts", "allergy", "peanut"),
+        ("cholov yisroel pizza", "kosher", ""),
+        ("pareve dessert", "kosher", ""),
         ("no " + "nuts " * 100, "allergy", "peanut tree_nut"),
     ],
 )
@@ -74,6 +87,24 @@ def test_diets(parse, text, diets, allergens):
         set(diets.split()),
         set(allergens.split()),
     )
+
+
+@pytest.mark.parametrize(
+    ("text", "guests"),
+    [
+        ("my coworker Sam needs gluten free and I'm vegan", ("gluten_free",)),
+        ("taking my boss out. He keeps kosher", ("kosher",)),
+        ("my friend is vegan, somewhere for both of us", ("vegan",)),
+        ("my friend and I are both vegan", ()),
+        ("out with a friend and my son. He has an egg allergy", ()),
+    ],
+)
+def test_whose_need_it_is(parse, text, guests):
+    assert parse(text).request.guests == guests
+
+
+def test_telling_of_a_need_leaves_no_words_to_search_for(parse):
+    assert parse("my 6 year old was diagnosed celiac last year, we keep kosher").request.topic == ""
 
 
 def test_an_allergen_outside_the_nine_is_kept_apart(parse):

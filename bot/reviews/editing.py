@@ -1,0 +1,37 @@
+"""Carry a diner's own corrections over to the next version of their review."""
+
+from rapidfuzz import fuzz
+
+from bot.reviews.reading import Glance, diets_in, quote_for
+from db.diner_tables import DinerReview
+from nlp.predictors.model import Predictors
+
+# Out of 100. Below it, the diner has written something else, and not touched up what they had.
+LEAST_LIKENESS = 70
+
+
+def keep_corrections(before: DinerReview, draft: DinerReview, predictors: Predictors) -> None:
+    """A correction holds until the text itself reads otherwise. Harm goes only by a tap."""
+    if fuzz.partial_ratio(before.text, draft.text) < LEAST_LIKENESS:
+        return
+    old, new = (Glance.at(review.text, predictors) for review in (before, draft))
+    if new.grade == old.grade and abs((new.stars or 0) - (old.stars or 0)) <= 1:
+        draft.stars = before.stars or draft.stars
+    for name in old.aspects.keys() | before.aspects.keys():
+        if new.aspects.get(name) == old.aspects.get(name):
+            draft.aspects.pop(name, None)
+            draft.aspects |= {name: before.aspects[name]} if name in before.aspects else {}
+    read_before = diets_in(before.text, old)
+    for diet in dict.fromkeys([*read_before, *before.diets]):
+        chosen = before.diets.get(diet)
+        reads_the_same = _verdict(draft.diets.get(diet)) == _verdict(read_before.get(diet))
+        is_corrected = _verdict(chosen) != _verdict(read_before.get(diet))
+        is_harm_unread = chosen and chosen["incident"] and not _verdict(draft.diets.get(diet))[1]
+        if is_harm_unread or (reads_the_same and is_corrected):
+            draft.diets.pop(diet, None)
+            if chosen:
+                draft.diets[diet] = chosen | {"quote": quote_for(draft.text, chosen["stance"])}
+
+
+def _verdict(found: dict[str, object] | None) -> tuple[object, object]:
+    return (found["stance"], found["incident"]) if found else (None, False)
