@@ -131,6 +131,13 @@ class Catalogue:
         with self._database.session() as session:
             return session.exec(select(func.count()).where(~col(table.withdrawn))).one()
 
+    def has_text(self) -> bool:
+        with self._database.session() as session:
+            return (
+                session.exec(select(Review.id).where(Review.text != "").limit(1)).first()
+                is not None
+            )
+
     def place_ids(self) -> set[int]:
         with self._database.session() as session:
             return set(session.exec(select(Place.id).where(~col(Place.withdrawn))))
@@ -142,20 +149,28 @@ class Catalogue:
 
     def reviews_of(self, place_ids: Sequence[int], texts: bool = True) -> list[list[ReviewText]]:
         """Each place's reviews, in their latest versions. Unless `texts`, rated ones have none."""
-        columns = (getattr(Review, name) for name in ("source_id", *ReviewText._fields[:-1]))
+        names = ("source_id", "imported_at", *ReviewText._fields[:-1])
+        columns = (getattr(Review, name) for name in names)
         query = (
             select_columns(*columns, col(Review.text) if texts else _IF_UNRATED)
             .where(col(Review.place_id).in_(bindparam("ids")), ~col(Review.withdrawn))
             .order_by(col(Review.imported_at), col(Review.id))
         )
         latest: dict[int, dict[object, ReviewText]] = {place_id: {} for place_id in place_ids}
+        unsigned: dict[tuple[int, str], float] = {}
         with self._database.connection() as connection:
             for first in range(0, len(place_ids), PLACES_PER_QUERY):
                 some = {"ids": place_ids[first : first + PLACES_PER_QUERY]}
-                for source_id, *fields in connection.execute(query, some):
+                for source_id, imported_at, *fields in connection.execute(query, some):
                     review = ReviewText(*fields)
                     # Under another name it is no edit, but an id that has been used twice.
-                    latest[review.place_id][source_id, review.reviewer] = review
+                    key: object = source_id, review.reviewer
+                    if not review.reviewer:
+                        # So it may be with no name, if exports each count from 1, or in one import.
+                        is_twin = unsigned.get((review.place_id, source_id)) == imported_at
+                        key = review.id if source_id.isdecimal() or is_twin else key
+                        unsigned[review.place_id, source_id] = imported_at
+                    latest[review.place_id][key] = review
         return [list(reviews.values()) for reviews in latest.values()]
 
     def spread_of_texts(self, count: int) -> Iterator[str]:

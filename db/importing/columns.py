@@ -36,6 +36,9 @@ class Layout:
     # Yelp lists every trade, where an operator's own file holds only places to eat.
     is_yelps: bool
     names_reviewers: bool
+    # Of a review: its place goes by name, and the row says where that place is.
+    refers_by_name: bool
+    locates_its_place: bool
     unread: frozenset[str]
 
     def fields(self, record: Row) -> Row:
@@ -55,7 +58,8 @@ class Layout:
 
 
 class Columns:
-    def __init__(self, mapping: Sequence[tuple[str, str]]) -> None:
+    def __init__(self, mapping: Sequence[tuple[str, str]], is_city_given: bool) -> None:
+        self._is_city_given = is_city_given
         known = {plain(name): field for field, names in FIELDS.items() for name in (field, *names)}
         mapped: dict[str, list[str]] = {}
         for name, column in mapping:
@@ -86,15 +90,22 @@ class Columns:
         # A database's own key, such as MongoDB's _id, is not the source's.
         if found.get("id", "").startswith("_"):
             del found["id"]
-        if (
-            "id" in found
-            and "text" not in found
-            and plain(found.get("place_id", "")) == "restaurant"
-        ):
+        is_restaurant = plain(found.get("place_id", "")) == "restaurant"
+        if is_restaurant and "id" in found and "text" not in found:
             found["name"] = found.pop("place_id")
+        is_located = not found.keys().isdisjoint(("address", "city", "latitude"))
+        is_signed = not found.keys().isdisjoint(("stars", "date", "user_id", "review_id"))
+        # In a list of places, such a column holds the operator's own notes.
+        if is_located and not is_signed and plain(found.get("text", "")) == "comment":
+            del found["text"]
+        kind = _kind(found.keys(), list(map(plain, columns)))
+        if is_restaurant and kind is Kind.REVIEW:
+            found["name"] = found["place_id"]
+        # With no word of where, a column called just "name" may well be the reviewer's.
+        is_placed = is_located or (self._is_city_given and plain(found.get("name", "")) != "name")
         paths = ((column, column.split(".")) for column in columns if "." in column)
         return Layout(
-            kind=_kind(found.keys(), list(map(plain, columns))),
+            kind=kind,
             columns=tuple(found.items()),
             nested=tuple(
                 (c, (top.lower(), *rest)) for c, (top, *rest) in paths if top.lower() in _NESTING
@@ -102,6 +113,8 @@ class Columns:
             unread=frozenset(c for c in columns if c and "." not in c and c not in found.values()),
             is_yelps="businessid" in by_name and "categories" in by_name,
             names_reviewers=not plain(found.get("user_id", "id")).endswith("id"),
+            refers_by_name=is_restaurant or "place_id" not in found,
+            locates_its_place=kind is Kind.REVIEW and "name" in found and is_placed,
         )
 
 
@@ -115,6 +128,8 @@ def _kind(fields: Collection[str], names: Sequence[str]) -> Kind | None:
 
     if has("photo_id"):
         return Kind.PHOTO
+    if has("name") and (has("text") or (has("stars") and has("review_id", "user_id"))):
+        return Kind.REVIEW
     if has("name") and has("address", "city", "cuisines") and not has("review_id", "user_id"):
         return Kind.PLACE
     is_a_rating = has("stars") and not has("name", "address", "city", "cuisines")

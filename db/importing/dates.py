@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from dateutil import parser
 
-from db.importing.faults import RowError
+from db.importing.faults import FieldError, RowError
 from db.importing.values import NOTHING
 
 MONTHS = 12
@@ -29,7 +29,7 @@ class Dates:
         date = self._read(written)
         # Age counts back from the newest review, so one slip would age all the rest.
         if date and date > self._latest:
-            raise RowError("date is in the future")
+            raise FieldError("date", "in the past")
         return date
 
     def _read(self, written: str) -> dt.date | None:
@@ -42,7 +42,7 @@ class Dates:
         try:
             return self._in_another_form(written[:LONGEST_DATE])
         except (ValueError, OverflowError):
-            raise RowError("date is not a day, month and year in the file's order") from None
+            raise FieldError("date", "a day, month and year in the file's order") from None
 
     def _in_another_form(self, written: str) -> dt.date:
         if parts := _YEAR_FIRST.search(written):

@@ -1,6 +1,7 @@
 """Stream files into the catalogue, in whatever order they come."""
 
 import io
+import re
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -10,23 +11,28 @@ from tqdm import tqdm
 
 from db.catalogue import Catalogue, Place, Review, Row
 from db.importing import values
-from db.importing.columns import Columns, Kind
+from db.importing.columns import Columns, Kind, Layout
 from db.importing.dates import Dates, UndecidedError
-from db.importing.faults import FileError, RowError, SkipError
+from db.importing.faults import FieldError, FileError, RowError, SkipError
 from db.importing.files import UNREADABLE, Member, files_in, members_of
 from db.importing.hours import UNKNOWN_WEEK, Openings, hours_of
 from db.importing.options import ImportOptions
-from db.importing.places import place_row
+from db.importing.places import ElsewhereError
 from db.importing.records import JSON_SUFFIXES, TABLE_SUFFIXES, json_records, table_records
 from db.importing.report import FileReport, ImportReport
-from db.importing.reviews import place_id_in, review_row
+from db.importing.reviews import review_row
+from db.importing.roster import NO_SUCH_PLACE, Roster
 
 ROWS_PER_TRANSACTION, CHARACTERS_PER_TRANSACTION = 10_000, 20_000_000
 SPREADSHEETS = {".xlsx", ".xls", ".ods", ".numbers", ".parquet"}
 ROWS_PER_TICK = 2000
-_IDENTITY = ("name", "address", "city")
+# Such a file may be a table, or a readme.
+PLAIN_TEXT = ".txt"
+# A row is taken without any other field that cannot be read.
+ESSENTIAL = {"place_id", "id", "review_id", "name", "address", "city", "is_open", "text"}
+LONGEST_SHOWN = 40
 UNKNOWN_KIND = "not a place or a review"
-NO_SUCH_PLACE = "its place is absent, or was skipped"
+_HTML = re.compile(r"<br ?/?>|&(?:amp|quot|nbsp|#\d+);")
 
 
 def import_paths(
@@ -39,11 +45,10 @@ def import_paths(
     options, files = options or ImportOptions(), files_in(paths)
     places = catalogue.count(Place)
     reviews = catalogue.count(Review)
-    dates: dict[str, Dates] = {}
-    reading = _Reading(catalogue, options, dates)
+    reading = _Reading(catalogue, options)
     reading.read(files, quiet)
     if reading.has_learnt_too_late:
-        reading = _Reading(catalogue, options, dates, reading.places)
+        reading = _Reading(catalogue, options, reading)
         reading.read(files, quiet)
     report = reading.finish()
     report.places = catalogue.count(Place)
@@ -56,29 +61,27 @@ class _Reading:
     """One pass over the files. What it learns too late for some rows, a second pass starts with."""
 
     def __init__(
-        self,
-        catalogue: Catalogue,
-        options: ImportOptions,
-        dates: dict[str, Dates],
-        expected: dict[int, Row] | None = None,
+        self, catalogue: Catalogue, options: ImportOptions, first_pass: "_Reading | None" = None
     ) -> None:
-        self._catalogue, self._options, self._dates = catalogue, options, dates
-        self._columns = Columns(options.columns)
+        self._catalogue, self._options = catalogue, options
+        self._dates: dict[str, Dates] = first_pass._dates if first_pass else {}
+        self._columns = Columns(options.columns, bool(options.city))
         self._report = ImportReport()
         self._began = time.time()
-        self._held = {place.id: place for place in catalogue.places()}
-        self._wanted = set(expected or ()) if options.replace else set(self._held)
-        self.places: dict[int, Row] = {}
+        earlier = first_pass._roster if first_pass else None
+        self._roster: Roster = Roster(catalogue.places(), options, earlier)
         self._hours: dict[int, list[Openings | None]] = {}
         self._reviews: list[Row] = []
-        self._characters, self._has_places = 0, False
-        self._missed_places: set[int] = set()
+        self._characters = 0
         self._undecided: dict[str, str] = {}
+        # Reviews bring their own places only if no row is a place, which takes a pass to know.
+        self._has_places: bool = bool(first_pass and first_pass._has_places)
+        self._is_first_pass, self._has_put_off = first_pass is None, False
 
     @property
     def has_learnt_too_late(self) -> bool:
         is_decided = (self._dates[name].day_first is not None for name in self._undecided)
-        return any(is_decided) or not self._missed_places.isdisjoint(self._wanted)
+        return any(is_decided) or self._has_put_off or self._roster.came_too_late
 
     def read(self, files: Sequence[Path], quiet: bool) -> None:
         size = sum(file.stat().st_size for file in files)
@@ -86,7 +89,7 @@ class _Reading:
             for file in files:
                 self._read_file(file, bar)
         self._store_reviews()
-        self._catalogue.put_places(list(self.places.values()))
+        self._catalogue.put_places(list(self._roster.places.values()))
         self._catalogue.put_hours(self._hours)
 
     def finish(self) -> ImportReport:
@@ -94,19 +97,29 @@ class _Reading:
         report.failures += self._undecided.values()
         report.failures += (f"No file has a column called {c!r}" for c in self._columns.unseen)
         # Places may all be left out on purpose, but with none at all something is amiss.
-        if not (report.taken or (self._has_places and not report.bad_rows)):
+        if not (report.taken or ((self._has_places or report.elsewhere) and not report.bad_rows)):
             reasons = (reason for reason, _ in report.skipped.most_common(1))
             report.failures.append(f"Nothing was imported: {next(reasons, 'no file holds a row')}")
+        has_reviews = bool(report.taken["review"] or report.taken["tip"])
+        if not has_reviews:
+            spreadsheets = report.passed_over.keys() & SPREADSHEETS
+            report.failures[:0] = (f"Save the *{suffix} file as CSV" for suffix in spreadsheets)
         if self._options.replace:
-            is_unread = report.skipped[UNKNOWN_KIND] or report.passed_over.keys() & SPREADSHEETS
-            is_whole = self.places and (report.taken["review"] or report.taken["tip"])
-            if report.failures or report.bad_rows or is_unread or not is_whole:
-                report.failures.append(
-                    "Nothing was withdrawn: places or reviews are missing or unread"
-                )
+            if doubt := self._reason_to_keep(has_reviews):
+                report.failures.append(f"Nothing was withdrawn: {doubt}")
             else:
-                self._catalogue.withdraw_all_but(self.places.keys(), self._began)
+                self._catalogue.withdraw_all_but(self._roster.places.keys(), self._began)
         return report
+
+    def _reason_to_keep(self, has_reviews: bool) -> str:
+        report = self._report
+        if report.failures or report.passed_over.keys() & SPREADSHEETS:
+            return "a file was not read to its end"
+        if report.bad_rows or report.skipped[UNKNOWN_KIND]:
+            return "some rows could not be read"
+        if not (self._roster.places and has_reviews):
+            return "the files do not hold both places and reviews"
+        return "no review has text" if not report.texts and self._catalogue.has_text() else ""
 
     def _read_file(self, file: Path, bar: "tqdm[Never]") -> None:
         before = bar.n
@@ -119,12 +132,12 @@ class _Reading:
         bar.update(before + file.stat().st_size - bar.n)
 
     def _read_member(self, member: Member, tick: Callable[[], object]) -> None:
-        if member.suffix not in JSON_SUFFIXES + TABLE_SUFFIXES:
+        if member.suffix not in (*JSON_SUFFIXES, *TABLE_SUFFIXES, PLAIN_TEXT):
             self._report.passed_over[member.suffix] += 1
             return
         report = FileReport(member.name)
         self._report.files.append(report)
-        dates = self._dates.setdefault(member.name, Dates(self._options.day_first))
+        self._dates.setdefault(member.name, Dates(self._options.day_first))
         # Bytes that cannot be decoded spoil their own row, and no other.
         text = io.TextIOWrapper(
             member.stream, self._options.encoding, "surrogateescape", newline=""
@@ -135,61 +148,76 @@ class _Reading:
             records = table_records(text, lambda names: bool(self._columns.layout(names).kind))
         try:
             for number, (where, record) in enumerate(records):
-                try:
-                    report.taken[self._take(record, where, dates, report)] += 1
-                except SkipError as reason:
-                    report.skipped[str(reason)] += 1
-                except RowError as fault:
-                    report.note_bad(where, str(fault))
-                    if isinstance(fault, UndecidedError):
-                        self._undecided.setdefault(member.name, f"{member.name}, {where}: {fault}")
+                self._account_for(record, where, report)
                 if not number % ROWS_PER_TICK:
                     tick()
         except (FileError, UnicodeError) as error:
-            self._report.failures.append(f"{member.name}: {error}")
+            if member.suffix == PLAIN_TEXT and not (report.taken or report.skipped):
+                self._report.files.remove(report)
+                self._report.passed_over[member.suffix] += 1
+            else:
+                self._report.failures.append(f"{member.name}: {error}")
         finally:
             text.detach()
 
-    def _take(self, record: Row | RowError, where: str, dates: Dates, report: FileReport) -> str:
-        if isinstance(record, RowError):
-            raise record
-        layout = self._columns.layout(tuple(record))
-        if layout.kind not in (Kind.PLACE, Kind.REVIEW, Kind.HOURS):
-            raise SkipError(f"{layout.kind} rows are not needed" if layout.kind else UNKNOWN_KIND)
-        fields = layout.fields(record)
-        report.unread |= layout.unread
+    def _account_for(self, record: Row | RowError, where: str, report: FileReport) -> None:
+        try:
+            if isinstance(record, RowError):
+                raise record
+            layout = self._columns.layout(tuple(record))
+            if layout.kind not in (Kind.PLACE, Kind.REVIEW, Kind.HOURS):
+                raise SkipError(
+                    f"{layout.kind} rows are not needed" if layout.kind else UNKNOWN_KIND
+                )
+            report.unread |= layout.unread
+            report.taken[self._take_what_reads(layout.fields(record), layout, where, report)] += 1
+        except SkipError as reason:
+            report.skipped[str(reason)] += 1
+            if isinstance(reason, ElsewhereError):
+                self._report.elsewhere[reason.city] += 1
+            elif str(reason) == NO_SUCH_PLACE:
+                report.first_stray = report.first_stray or where
+        except RowError as fault:
+            report.note_bad(where, str(fault))
+            if isinstance(fault, UndecidedError):
+                self._undecided.setdefault(report.name, f"{report.name}, {where}: {fault}")
+
+    def _take_what_reads(self, fields: Row, layout: Layout, where: str, report: FileReport) -> str:
+        """A report of harm is worth having without its date."""
+        try:
+            return self._take(fields, layout, where, report)
+        except FieldError as fault:
+            if fault.field in ESSENTIAL or fault.field not in fields:
+                raise
+            written = repr(fields.pop(fault.field))[:LONGEST_SHOWN]
+            kind = self._take_what_reads(fields, layout, where, report)
+            report.lacking[fault.field] += 1
+            report.first_lack.setdefault(fault.field, f"{where}: {fault}: {written}")
+            return kind
+
+    def _take(self, fields: Row, layout: Layout, where: str, report: FileReport) -> str:
         if layout.kind is Kind.PLACE:
             self._has_places = True
-            self._add_place(place_row(fields, self._options, layout.is_yelps), layout.is_yelps)
+            self._roster.add(fields, layout.is_yelps)
             return layout.kind
-        place_id = place_id_in(fields, self._options.source)
-        if place_id not in self._wanted:
-            self._missed_places.add(place_id)
-            raise SkipError(NO_SUCH_PLACE)
+        place_id = self._place_of(fields, layout)
         if layout.kind is Kind.HOURS:
             self._hours[place_id] = hours_of(fields, is_yelps=True) or UNKNOWN_WEEK
             return layout.kind
-        row = review_row(fields, place_id, dates, layout.names_reviewers, where)
+        row = review_row(fields, place_id, self._dates[report.name], layout.names_reviewers, where)
         report.unsigned += values.is_spoilt(values.text(fields, "user_id"))
+        report.with_html += bool(_HTML.search(row["text"]))
+        self._report.texts += bool(row["text"])
         self._add_review(row)
-        return "tip" if row["source_id"].startswith("tip-") else layout.kind
+        return "tip" if row["source_id"].startswith("tip-") else Kind.REVIEW
 
-    def _add_place(self, row: Row, is_yelps: bool) -> None:
-        """Two places must never become one, or one's reviews would vouch for the other."""
-        twin = self.places.get(row["id"])
-        held = self._held.get(row["id"])
-        if twin and not is_yelps and any(twin[name] != row[name] for name in _IDENTITY):
-            raise RowError("another place in this import has its id, or its name and no id")
-        # A place may be renamed, or move down the street, but not both at once.
-        changes = sum(getattr(held, name) != row[name] for name in _IDENTITY) if held else 0
-        if held and not is_yelps and (changes > 1 or held.city != row["city"]):
-            raise RowError("another place has its id already; give these files a --source")
-        if held and row["hours"] is None:
-            # They may have come from a file of their own.
-            row["hours"] = held.hours
-        row["hours"] = row["hours"] or UNKNOWN_WEEK
-        self.places[row["id"]] = row
-        self._wanted.add(row["id"])
+    def _place_of(self, fields: Row, layout: Layout) -> int:
+        if self._has_places or not layout.locates_its_place:
+            return self._roster.place_of(fields)
+        if self._is_first_pass:
+            self._has_put_off = True
+            raise SkipError(NO_SUCH_PLACE)
+        return self._roster.add_from_review(fields, layout)
 
     def _add_review(self, row: Row) -> None:
         row["imported_at"] = self._began

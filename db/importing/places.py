@@ -8,11 +8,17 @@ from typing import Any
 
 from db.catalogue import Row, fingerprint
 from db.importing import values
-from db.importing.faults import RowError, SkipError
+from db.importing.faults import FieldError, RowError, SkipError
 from db.importing.hours import as_mapping, hours_of
 from db.importing.options import NAMES, ImportOptions
 
 _PRICE = re.compile(r"([1-4])|([$£€₹¥])\2{0,3}")
+
+
+class ElsewhereError(SkipError):
+    def __init__(self, city: str) -> None:
+        super().__init__("outside the chosen cities and states")
+        self.city = city
 
 
 def place_row(record: Row, options: ImportOptions, is_yelps: bool) -> Row:
@@ -42,7 +48,7 @@ def place_row(record: Row, options: ImportOptions, is_yelps: bool) -> Row:
         "postcode": values.line(record, "postcode") or _postcode_ending(address),
         "latitude": latitude,
         "longitude": values.number(record, "longitude", -180, 180),
-        "stars": values.number(record, "stars", 0, 5) or None,
+        "stars": values.stars(record),
         "review_count": values.count(record, "review_count"),
         "is_open": values.yes_or_no(record, "is_open"),
         "price": _price(record, attributes),
@@ -69,17 +75,17 @@ def _check_wanted(
         _share([city, f"{city}, {state}"], options.only_cities)
         or _share([state], options.only_states)
     ):
-        raise SkipError("outside the chosen cities and states")
+        raise ElsewhereError(f"{city}, {state}".strip(", "))
 
 
 def _share(names: Collection[str], others: Collection[str]) -> bool:
-    return not set(map(_folded, names)).isdisjoint(map(_folded, others))
+    return not set(map(folded, names)).isdisjoint(map(folded, others))
 
 
 @lru_cache(maxsize=8192)
-def _folded(name: str) -> str:
+def folded(name: str) -> str:
     """Montréal is Montreal."""
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", name.casefold())))
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", name.casefold()))) or name
 
 
 def _postcode_ending(address: str) -> str:
@@ -117,7 +123,7 @@ def _price(record: Row, attributes: dict[str, str]) -> int | None:
         listed = (attributes.get(name, "") for name in NAMES["price"])
         return next((int(price) for price in listed if price in ("1", "2", "3", "4")), None)
     if not (band := _PRICE.fullmatch(written)):
-        raise RowError("price is not 1 to 4, or $ to $$$$; --column price= leaves it unread")
+        raise FieldError("price", "1 to 4, or $ to $$$$")
     return int(band[1]) if band[1] else len(written)
 
 

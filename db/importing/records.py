@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Callable, Iterator
 from itertools import chain, islice
 from typing import Any, TextIO
@@ -18,7 +19,7 @@ LONGEST_LINE, DEEPEST_NESTING = 16_000_000, 20
 SEPARATORS = ",;\t|"
 ROWS_BEFORE_A_HEADER = 20
 NOT_AN_OBJECT = "not one JSON object on one line"
-WRONG_ENCODING = "not UTF-8 text; save it so, or name its --encoding"
+WRONG_ENCODING = "not UTF-8 text; save it so, or import it alone with its --encoding"
 _TOO_LONG = f"longer than {LONGEST_LINE:,} characters"
 _TOO_DEEP = f"nested more than {DEEPEST_NESTING} deep"
 _UNCLOSED = "a quotation mark is stray or unclosed, so the next rows cannot be told apart"
@@ -33,6 +34,8 @@ def json_records(text: TextIO) -> Records:
     if start.lstrip().startswith("["):
         yield from _array_items(start, text)
         return
+    if re.match(r"\s*\{[ \t\r]*\n", start):
+        raise FileError("its objects span several lines; write one a line, or an array of them")
     lines = _lines(io.StringIO(start + text.readline(LONGEST_LINE), newline=""), text)
     for number, line in enumerate(lines, 1):
         if not line.isspace():

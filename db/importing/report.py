@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-BAD_ROWS_NAMED, COLUMNS_NAMED = 10, 20
+BAD_ROWS_NAMED, COLUMNS_NAMED, CITIES_NAMED = 10, 20, 10
 
 
 @dataclass(slots=True)
@@ -15,6 +15,12 @@ class FileReport:
     skipped: Counter[str] = field(default_factory=Counter)
     # Rows that were taken without their reviewer, whose id a spreadsheet had spoilt.
     unsigned: int = 0
+    # By field, the rows that were taken without it, and what was wrong with the first.
+    lacking: Counter[str] = field(default_factory=Counter)
+    first_lack: dict[str, str] = field(default_factory=dict)
+    with_html: int = 0
+    # The first row whose place was not found.
+    first_stray: str = ""
     unread: set[str] = field(default_factory=set)
     bad_rows: list[str] = field(default_factory=list)
 
@@ -31,6 +37,9 @@ class ImportReport:
     passed_over: Counter[str] = field(default_factory=Counter)
     # Why some file, or the import as a whole, could not be finished.
     failures: list[str] = field(default_factory=list)
+    # The cities of the places that were left out for being elsewhere.
+    elsewhere: Counter[str] = field(default_factory=Counter)
+    texts: int = 0
     places: int = 0
     reviews: int = 0
     new_places: int = 0
@@ -53,12 +62,23 @@ class ImportReport:
             taken, skipped = file.taken.total(), file.skipped.total()
             yield f"{file.name}: rows {taken + skipped:,}; taken {taken:,}; skipped {skipped:,}"
             yield from (f"  {count:,} skipped: {why}" for why, count in file.skipped.most_common())
+            if file.first_stray:
+                yield f"  The first without its place: {file.first_stray}"
+            for name, count in file.lacking.items():
+                yield f"  {count:,} taken without their {name}, first at {file.first_lack[name]}"
+            if file.with_html:
+                yield f"  {file.with_html:,} hold HTML such as <br>, which diners will see"
             if file.unread:
                 yield f"  Columns not read: {', '.join(sorted(file.unread)[:COLUMNS_NAMED])}"
             if file.unsigned:
                 yield f"  {file.unsigned:,} taken without a reviewer, whose id was spoilt"
         for suffix, count in self.passed_over.items():
             yield f"Files passed over, as neither JSON nor CSV: {count:,} (*{suffix})"
+        if self.elsewhere and not self.taken:
+            cities = (city for city, _ in self.elsewhere.most_common(CITIES_NAMED))
+            yield f"No place is where you asked. Most are in: {'; '.join(cities)}"
+        if self.taken["review"] and not self.texts:
+            yield "No review has any text. If a column holds it, give --column text=COLUMN"
         yield "Took " + "; ".join(f"{k}s: {self.taken[k]:,}" for k in ("place", "review", "tip"))
         yield (
             f"The catalogue now has places: {self.places:,} ({self.new_places:+,}); "

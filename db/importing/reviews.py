@@ -1,24 +1,17 @@
 """Turn a record of a review, a tip or a bare rating into its row of the catalogue."""
 
-from functools import lru_cache
-
 from db.catalogue import LONGEST_REVIEW, Row, fingerprint, pseudonym
 from db.importing import values
 from db.importing.dates import Dates
 from db.importing.faults import RowError, SkipError
+from db.importing.options import NAMES
 
-_fingerprint = lru_cache(maxsize=2**18)(fingerprint)
-
-
-def place_id_in(record: Row, source: str) -> int:
-    if source_id := values.identifier(record, "place_id"):
-        return _fingerprint(source, source_id)
-    raise RowError("place_id is empty")
+_NOBODY = frozenset(NAMES["nobody"])
 
 
 def review_row(record: Row, place_id: int, dates: Dates, names_reviewers: bool, where: str) -> Row:
     text = values.text(record, "text")
-    stars = values.number(record, "stars", 0, 5) or None
+    stars = values.stars(record)
     if stars is None and not text.strip():
         raise SkipError("neither text nor stars")
     if len(text) > LONGEST_REVIEW:
@@ -28,7 +21,7 @@ def review_row(record: Row, place_id: int, dates: Dates, names_reviewers: bool, 
     is_lost = values.is_spoilt(values.text(record, "user_id").strip())
     reviewer = None if is_lost else values.identifier(record, "user_id") or None
     if reviewer and names_reviewers:
-        reviewer = pseudonym(reviewer)
+        reviewer = None if reviewer.casefold() in _NOBODY else pseudonym(reviewer)
     date = dates.read(values.text(record, "date"))
     source_id = values.identifier(record, "review_id" if "review_id" in record else "id")
     if not source_id and not (text or reviewer):

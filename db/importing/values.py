@@ -5,14 +5,17 @@ import re
 from functools import lru_cache
 
 from db.catalogue import Row
-from db.importing.faults import RowError, SkipError
+from db.importing.faults import FieldError, RowError, SkipError
 
 # What a spreadsheet makes of an id that starts with a minus sign.
 SPOILT = ("#NAME?", "#VALUE!", "#REF!")
 NOTHING = frozenset({"", "none", "null", "nan", "na", "n/a", "#n/a", "unknown", "-", "?"})
-YES, NO = {"true", "t", "yes", "y", "1", "1.0"}, {"false", "f", "no", "n", "0", "0.0"}
+YES = {"true", "t", "yes", "y", "1", "1.0", "✓", "✔", "open"}
+NO = {"false", "f", "no", "n", "0", "0.0", "closed"}
 LONGEST_LITERAL = 10_000
 _THOUSANDS = re.compile(r"\d{1,3}(?:[,.'\s]\d{3})+")
+_STARS_DRAWN = re.compile("([★⭐]+)☆*")
+_OUT_OF_FIVE = re.compile(r"(?<=\d) ?(?:(?:/|of|out of) ?5(?:\.0)?)? ?(?:stars?|★)?$", re.I)
 _ROUNDED_ID = re.compile(r"\d[.,]\d+E\+\d+", re.IGNORECASE)
 
 
@@ -22,7 +25,7 @@ def text(record: Row, field: str) -> str:
         # PostgreSQL cannot store NUL.
         return value.replace("\0", " ")
     if isinstance(value, dict | list):
-        raise RowError(f"{field} is not text")
+        raise FieldError(field, "text")
     return "" if value is None else str(value).removesuffix(".0")
 
 
@@ -58,10 +61,19 @@ def number(record: Row, field: str, least: float, most: float) -> float | None:
     try:
         amount = float(value)
     except (TypeError, ValueError, OverflowError):
-        raise RowError(f"{field} is not a number") from None
+        raise FieldError(field, "a number") from None
     if not least <= amount <= most:
         raise RowError(f"{field} is not between {least} and {most}")
     return amount
+
+
+def stars(record: Row) -> float | None:
+    """From 4, "4/5", "4 stars" or "★★★★☆". Some sources write 0 for none."""
+    written = record.get("stars")
+    if isinstance(written, str):
+        drawn = _STARS_DRAWN.fullmatch(written.strip())
+        record = {"stars": len(drawn[1]) if drawn else _OUT_OF_FIVE.sub("", written.strip())}
+    return number(record, "stars", 0, 5) or None
 
 
 def count(record: Row, field: str) -> int | None:
@@ -78,7 +90,7 @@ def count(record: Row, field: str) -> int | None:
 def yes_or_no(record: Row, field: str) -> bool | None:
     word = text(record, field).strip().lower()
     if word not in (*NOTHING, *YES, *NO):
-        raise RowError(f"{field} is not yes or no")
+        raise FieldError(field, "yes or no")
     return None if word in NOTHING else word in YES
 
 

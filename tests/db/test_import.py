@@ -9,9 +9,10 @@ import pytest
 
 from db.catalogue import Catalogue, Review, pseudonym
 from db.errors import DataError
-from db.importing.importer import NO_SUCH_PLACE, import_paths
+from db.importing.importer import import_paths
 from db.importing.options import ImportOptions
 from db.importing.records import DEEPEST_NESTING, LONGEST_LINE
+from db.importing.roster import NO_SUCH_PLACE
 from tests.corpora import place, write_corpus, write_lines
 
 CAFE, _ = place("Cafe Uno")
@@ -105,7 +106,7 @@ def test_a_malformed_line_is_named_and_spoils_no_other(catalogue, tmp_path):
     file.write_bytes(b"\n".join(lines))
     assert take(catalogue, file).bad_rows == [
         f"{file}, line 2: not one JSON object on one line",
-        f"{file}, line 3: not UTF-8 text; save it so, or name its --encoding",
+        f"{file}, line 3: not UTF-8 text; save it so, or import it alone with its --encoding",
         f"{file}, line 4: not one JSON object on one line",
     ]
     assert catalogue.count(Review) == 1
@@ -315,8 +316,8 @@ def test_day_and_month_are_never_guessed(catalogue, tmp_path):
     assert dates("01/02/2024").endswith("line 2: its date can be read both ways; give --dates")
     assert dates("01/02/2024", day_first=False) == ["2024-01-02"]
     assert sorted(dates("01/02/2024", "13/02/2024")) == ["2024-02-01", "2024-02-13"]
-    for unreadable in (["13/02/2024", "02/13/2024"], ["March 2024"], ["45000"]):
-        assert "withdrawn" in dates(*unreadable)
+    assert dates("13/02/2024", "02/13/2024") == ["2024-02-13", "None"]
+    assert dates("March 2024") == dates("45000") == ["None"]
 
 
 def test_columns_are_mapped_places_go_by_name_and_reviewers_names_are_not_kept(catalogue, tmp_path):
@@ -431,11 +432,11 @@ def test_nothing_is_withdrawn_in_favour_of_files_that_were_not_understood(
 ):
     take(catalogue, *written(tmp_path, places_csv=PLACES_CSV, reviews_csv=REVIEWS_CSV))
     report = take(catalogue, *written(tmp_path, places_csv=PLACES_CSV, **unread), replace=True)
-    assert ("Nothing was withdrawn" in report.failures[0], report.reviews) == (True, 1)
+    assert ("Nothing was withdrawn" in report.failures[-1], report.reviews) == (True, 1)
 
 
 @pytest.mark.parametrize(
-    "hours", ["9:00-5:00", "5-10pm", "closed 14:00-17:00", "12:00-99:99", "ask"]
+    "hours", ["9:00-5:00", "5-10pm", "closed 14:00-17:00", "12:00-99:99", "ask", "11:00-10:00"]
 )
 def test_doubtful_hours_are_unknown(place_row, hours):
     row = place_row({"name": "Cafe", "city": "Leeds", "monday": hours, "tuesday": "18:00-02:00"})
@@ -447,5 +448,5 @@ def test_a_date_anywhere_in_its_cell_follows_the_option_and_none_is_in_the_futur
 ):
     rows = "place_id,text,date\n1,A,Mon 01/04/2024\n1,B,10:30 01/04/2024\n1,C,2204-03-25\n"
     files = written(tmp_path, places_csv=PLACES_CSV, reviews_csv=rows)
-    assert take(catalogue, *files, day_first=True).skipped == {"date is in the future": 1}
-    assert [review.date for review in reviews(catalogue)] == [dt.date(2024, 4, 1)] * 2
+    assert take(catalogue, *files, day_first=True).files[1].lacking == {"date": 1}
+    assert [review.date for review in reviews(catalogue)] == [dt.date(2024, 4, 1)] * 2 + [None]
