@@ -119,6 +119,10 @@ def _evidence(
     columns, diners = matching.region.diets.columns(need), matching.diners.columns(need)
     support = matching.support.get(need)
     is_supported = bool(support and support.confirmed[position])
+    # Until the next build, the scores still count reviews that an import has withdrawn.
+    is_unquotable = bool(
+        spans.praise and spans.praise not in quotes and not columns.listed[position]
+    )
     score = float(columns.score[position])
     precautions = Counter(label for report in spans.good for label in report.precautions)
     by_diners = (diners.quotes.get((position, b), []) for b in (Bearing.GOOD, Bearing.BAD))
@@ -129,7 +133,7 @@ def _evidence(
         incidents=int(columns.incidents[position]),
         listed=bool(columns.listed[position]),
         score=None if np.isnan(score) else score,
-        confirmed=is_supported and not matching.request.other_allergens,
+        confirmed=is_supported and not (is_unquotable or matching.request.other_allergens),
         off_the_subject=bool(support and spans.good and not is_supported),
         precautions=tuple(label for label, _ in precautions.most_common()),
         latest=max(filter(None, (report.date for report in spans.good)), default=None),

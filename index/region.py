@@ -67,7 +67,7 @@ class Region:
 
         self.names = [names[place.id] for place in self.places]
         self.brands = [_TRADE_WORDS.sub("", name) for name in self.names]
-        self.closed = np.array([place.is_open is False for place in self.places])
+        self.closed = np.array([p.is_open is False or p.withdrawn for p in self.places])
         self.prices = np.array([place.price for place in self.places], float)
         pairs = list(zip(self.places, self.summaries, strict=True))
         self.stars = np.array([place.stars or row.mean_stars for place, row in pairs], float)

@@ -33,11 +33,14 @@ class _Group:
 def group_places(places: Sequence[Place], gazetteer: Gazetteer) -> dict[City, list[Place]]:
     """Each city with its places, largest first."""
     spelt: defaultdict[tuple[str, str], list[Place]] = defaultdict(list)
+    states = {name_key(place.state): place.state.upper() for place in places if place.state}
+    states |= {code.lower(): code for code in gazetteer.states.values()} | gazetteer.states
     for place in places:
-        spelt[name_key(place.city), place.state.upper()].append(place)
+        city, state = _city_and_state(place, states)
+        spelt[name_key(city), state].append(place)
     groups: list[_Group] = []
     for (_, state), members in sorted(spelt.items(), key=lambda item: -len(item[1])):
-        name = Counter(place.city for place in members).most_common(1)[0][0]
+        name = Counter(_city_and_state(p, states)[0] for p in members).most_common(1)[0][0]
         group = _Group(name, state, members, _position(members, gazetteer.towns_named(name), state))
         meant = next((other for other in groups if _is_meant(other, group, gazetteer)), None)
         if meant:
@@ -66,6 +69,15 @@ def members_by_region(cities: Mapping[City, Sequence[Place]]) -> dict[int, list[
     for city, places in cities.items():
         regions[city.region] += [(place, city.key) for place in places]
     return regions
+
+
+def _city_and_state(place: Place, states: Mapping[str, str]) -> tuple[str, str]:
+    """Files write Colorado for CO, and "Denver, CO" in the city's own column."""
+    state = states.get(name_key(place.state), "")
+    city, _, ending = place.city.rpartition(",")
+    if city and (named := states.get(name_key(ending))) and state in ("", named):
+        return city.strip(), named
+    return place.city, state
 
 
 def _position(places: Sequence[Place], towns: Sequence[Town], state: str) -> Position | None:

@@ -26,6 +26,11 @@ def up_to(most: int) -> Callable[[str], int]:
     return number
 
 
+def words(text: str) -> str:
+    """Bytes that are not UTF-8 arrive as surrogates, which nothing could store or print."""
+    return text.encode(errors="replace").decode()
+
+
 def mapping(text: str) -> tuple[str, str]:
     field, equals, column = text.partition("=")
     if not equals:
@@ -204,10 +209,12 @@ def parser() -> Parser:
     ask.add_argument(
         "--limit", type=up_to(MOST_RESULTS), default=3, metavar="N", help="how many places"
     )
-    ask.add_argument("question", nargs="+", metavar="QUESTION", help="or - for one a line")
+    ask.add_argument(
+        "question", nargs="+", type=words, metavar="QUESTION", help="or - for one a line"
+    )
 
     analyze = command("analyze", "asking.analyze", "say what one review says", json=True)
-    analyze.add_argument("text", metavar="TEXT", help="or - for a JSON object a line")
+    analyze.add_argument("text", type=words, metavar="TEXT", help="or - for a JSON object a line")
 
     recommend = command("recommend", "asking.recommend", "recommend to a reviewer", json=True)
     recommend.add_argument(
@@ -215,5 +222,7 @@ def parser() -> Parser:
     )
     recommend.add_argument("--city", default="", help="only places in this city or state")
     recommend.add_argument("--category", default="", help="only places of this category")
-    recommend.add_argument("reviewer", metavar="USER", help="an id, or - for a JSON object a line")
+    recommend.add_argument(
+        "reviewer", type=words, metavar="USER", help="an id, or - for a JSON object a line"
+    )
     return root

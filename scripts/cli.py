@@ -13,15 +13,12 @@ INTERRUPTED = 130
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
-    for stream in (sys.stdin, sys.stdout):
+    for stream, encoding in ((sys.stdin, "utf-8-sig"), (sys.stdout, "utf-8")):
         if isinstance(stream, TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="replace")
+            stream.reconfigure(encoding=encoding, errors="replace")
     args = parser().parse_args(arguments)
     if "run" not in args:
         args = parser().parse_args(["telegram" if setting("TELEGRAM_BOT_TOKEN") else "chat"])
-    if "question" in args:
-        # Bytes that are not UTF-8 arrive as surrogates, which nothing could store or print.
-        args.question = [word.encode(errors="replace").decode() for word in args.question]
     try:
         module, function = args.run.split(".")
         getattr(import_module(f"scripts.commands.{module}"), function)(args)

@@ -28,7 +28,10 @@ Count = Annotated[int, Query(ge=1, le=MOST_RESULTS, description="How many places
 City = Annotated[str, Query(max_length=LONGEST_NAME, description="A city or a state")]
 # PostgreSQL refuses a NUL.
 User = Annotated[
-    str, Query(max_length=LONGEST_NAME, pattern=r"^[^\x00]+$", description="A reviewer's id")
+    str,
+    Query(
+        min_length=1, max_length=LONGEST_NAME, pattern=r"^[^\x00]*$", description="A reviewer's id"
+    ),
 ]
 
 

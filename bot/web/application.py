@@ -46,6 +46,8 @@ def _explain(request: Request, error: Exception) -> Response:
         fault = error.errors()[0]
         names = [part for part in fault["loc"] if isinstance(part, str)]
         status, cause = 422, ": ".join([*names[-1:], fault["msg"]])
+        if request.method == "POST" and "json" not in request.headers.get("content-type", ""):
+            cause += ". If the body is JSON, send Content-Type: application/json"
     elif isinstance(error, HTTPException):
         status, cause, headers = error.status_code, error.detail, error.headers
     elif isinstance(error, UnknownError):

@@ -64,7 +64,8 @@ class Guard:
             is_https = request.url.scheme == "https"
             welcome.set_cookie(COOKIE, self._token, httponly=True, secure=is_https)
             return welcome
-        bearer = request.headers.get("authorization", "").removeprefix("Bearer ")
+        scheme, _, given = request.headers.get("authorization", "").partition(" ")
+        bearer = given if scheme.lower() == "bearer" else None
         if self._is_right(bearer) or self._is_right(request.cookies.get(COOKIE)):
             return None
         advice = "Send the access token as a Bearer token, or open /?token=… once."

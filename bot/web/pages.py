@@ -8,6 +8,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Request
 from fastapi.responses import HTMLResponse
 from fastapi.templating import Jinja2Templates
+from pydantic import Field
 
 from bot.commands import example
 from bot.conversation import FICTIONAL
@@ -17,7 +18,7 @@ from bot.reply import GONE, Line
 from bot.top import best_by_diet
 from bot.web.api import City, Count
 from bot.web.charts import charts_of
-from bot.web.site import LONGEST_TEXT, MOST_RESULTS, TheSite
+from bot.web.site import LONGEST_NAME, LONGEST_TEXT, MOST_RESULTS, TheSite
 from bot.wording.cards import NO_DIET, card
 from bot.wording.phrases import CHECK_WITH_STAFF, sentence_case
 from bot.wording.places import aspect_lines, badge_lines
@@ -28,6 +29,7 @@ from nlp.diets import DIETS
 
 PER_PAGE = 6
 DIET_LABELS = {name: sentence_case(diet.label) for name, diet in DIETS.items()}
+Name = Annotated[str, Field(max_length=LONGEST_NAME)]
 
 router = APIRouter(include_in_schema=False)
 templates = Jinja2Templates(Path(__file__).with_name("templates"))
@@ -54,6 +56,24 @@ def _sections(lines: Sequence[Line]) -> list[list[Line]]:
 
 def _covered(guide: Guide, state: str | None = None) -> list[str]:
     return [city.key for city, _ in guide.covered_cities() if state in (None, city.state)]
+
+
+def _city_meant(guide: Guide, name: str) -> str:
+    named = {key for keys in guide.locate(name).cities for key in keys}
+    meant = [key for key in _covered(guide) if key in named]
+    if len(meant) != 1:
+        raise UnknownError(
+            f"Which one: {'; '.join(meant)}?" if meant else "There is no data for that city."
+        )
+    return meant[0]
+
+
+def _place_meant(guide: Guide, id: str) -> int:
+    """By the id in the pages' own links, or by the source's, which the API gives."""
+    place_id = int(id) if id.isdecimal() and guide.city_of(int(id)) else guide.place_id_of(id)
+    if place_id is None:
+        raise UnknownError(GONE)
+    return place_id
 
 
 @router.get("/")
@@ -99,25 +119,24 @@ def results(
 @router.get("/state/{state}")
 def state_page(request: Request, site: TheSite, state: str) -> HTMLResponse:
     guide = site.guide
+    state = guide.vocabulary.states.get(state.lower(), state.upper())
     if not (cities := _covered(guide, state)):
         raise UnknownError("There is no data for that state.")
     return page(request, "best", where=state, cities=cities, best=best_by_diet(guide, cities))
 
 
 @router.get("/city/{city:path}")
-def city_page(request: Request, site: TheSite, city: str) -> HTMLResponse:
+def city_page(request: Request, site: TheSite, city: Name) -> HTMLResponse:
     guide = site.guide
-    if city not in _covered(guide):
-        raise UnknownError("There is no data for that city.")
+    city = _city_meant(guide, city)
     best = best_by_diet(guide, [city])
     return page(request, "best", where=city, city=city, state=guide.cities[city].state, best=best)
 
 
-@router.get("/place/{place_id}")
-def place_page(request: Request, site: TheSite, place_id: int) -> HTMLResponse:
+@router.get("/place/{id:path}")
+def place_page(request: Request, site: TheSite, id: Name) -> HTMLResponse:
+    place_id = _place_meant(site.guide, id)
     payload = f"{PLACE_PAYLOAD}{place_id}"
-    if not (city := site.guide.city_of(place_id)):
-        raise UnknownError(GONE)
     reply = site.conversation.ask(f"/start {payload}", on_a_page=True)
     pick = reply.about[0]
     # The page draws these as bars.
@@ -127,16 +146,15 @@ def place_page(request: Request, site: TheSite, place_id: int) -> HTMLResponse:
         "place",
         pick=pick,
         badges=badge_lines(pick),
-        home=city,
+        home=site.guide.city_of(place_id),
         sections=_sections([line for line in reply.lines if line not in drawn]),
         bot_link=site.bot_link(payload),
     )
 
 
-@router.get("/like/{place_id}")
-def like_page(request: Request, site: TheSite, place_id: int) -> HTMLResponse:
-    if not site.guide.city_of(place_id):
-        raise UnknownError(GONE)
+@router.get("/like/{id:path}")
+def like_page(request: Request, site: TheSite, id: Name) -> HTMLResponse:
+    place_id = _place_meant(site.guide, id)
     reply = site.conversation.ask(f"/start {LIKE_PAYLOAD}{place_id}", PER_PAGE)
     return page(
         request,
@@ -152,8 +170,9 @@ def analytics(
     request: Request, site: TheSite, city: City = "", diet: str = next(iter(DIETS))
 ) -> HTMLResponse:
     guide = site.guide
-    if diet not in DIETS or (city and city not in _covered(guide)):
-        raise UnknownError("There is no data for that city or diet.")
+    city, diet = city and _city_meant(guide, city), diet.lower().replace("-", "_")
+    if diet not in DIETS:
+        raise UnknownError(f"The diets are {', '.join(DIETS)}.")
     by_size = sorted(guide.cities, key=lambda key: -guide.cities[key].places)
     charts = charts_of(site.survey(guide), [city] if city else by_size, diet)
     return page(request, "analytics", city=city, diet=diet, cities=_covered(guide), charts=charts)

@@ -104,6 +104,8 @@ def warning_lines(pick: Pick, most: int | None = None) -> Iterator[Line]:
         which = f" ({harmed})" if len(pick.evidence) > 1 else ""
         yield Line(f"⚠ {who} a reaction or a wrong ingredient{which}:", Style.WARNING)
         yield from (line for quote in pick.warnings[:most] for line in attributed(quote))
+    elif any(evidence.incidents for evidence in pick.evidence):
+        yield Line("⚠ A review that has just been withdrawn reported harm.", Style.WARNING)
     if most and count > most:
         yield Line(f"Details has the other {count - most}.")
 

@@ -32,7 +32,7 @@ class ReviewInput(BaseModel):
     stars: Annotated[float, Field(ge=1, le=5)] | None = None
 
 
-class ReviewerInput(BaseModel):
+class ReviewerInput(BaseModel, coerce_numbers_to_str=True):
     user: str
     predict: list[str] = []
 
@@ -95,6 +95,7 @@ def recommend(args: Namespace) -> None:
     def in_words(found: Json) -> str:
         lines = [f"{n}. {r['name']}, {r['city']}" for n, r in enumerate(found["results"], 1)]
         lines = lines or ["No place fits that this reviewer has not rated."]
+        lines += [f"Predicted for {id}: {stars}" for id, stars in found["predicted"].items()]
         return "\n".join([*lines, FICTIONAL.text] if found["fictional"] else lines)
 
     guides.current()

@@ -28,6 +28,8 @@ def reviews(args: Namespace) -> None:
 
 def corrections(args: Namespace) -> None:
     corpus = open_home().imported
+    if args.accept and args.accept == args.reject:
+        raise DataError("One correction cannot be both accepted and rejected.")
     for wanted, accepted in ((args.accept, True), (args.reject, False)):
         meant = [c for c in corpus.corrections.all() if c.id == wanted]
         if wanted and not meant:
@@ -39,7 +41,9 @@ def corrections(args: Namespace) -> None:
     texts = corpus.catalogue.quoted({correction.review_id for correction in found})
     for c in found:
         reports: list[ReviewDiet] = []
-        if guide.city_of(c.place_id):
+        place = "A place that is no longer listed"
+        if city := guide.city_of(c.place_id):
+            place = f"{guide.place(c.place_id).name}, {city.name}"
             reports = guide.find(c.place_id)[0].diets.of_place(c.place_id)
         is_harm = any(
             c.verdict != Verdict.HARM
@@ -55,9 +59,6 @@ def corrections(args: Namespace) -> None:
             f"{c.id}  {state}  {c.topic} is {c.verdict}: {c.agreeing} for, {c.disagreeing} against"
         )
         # A diet is judged on the whole review.
-        text = texts[c.review_id].text
-        print(
-            harmless(
-                "    " + " ".join((text[c.start : c.end] if c.topic in ASPECTS else text).split())
-            )
-        )
+        review = texts[c.review_id]
+        text = review.text[c.start : c.end] if c.topic in ASPECTS else review.text
+        print(harmless(f"    {place}, review {review.source_id}: {' '.join(text.split())}"))

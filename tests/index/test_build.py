@@ -198,3 +198,29 @@ def test_the_end_of_the_longest_review_can_be_quoted(home_of):
     home = home_of([place("Wordy", "We sat down. ".ljust(LONGEST_REVIEW - len(last)) + last)])
     (pick,) = Conversation(Guides(home.imported), home.diners).ask("tacos").picks
     assert pick.quote.text == last
+
+
+def test_a_city_is_one_however_its_state_is_written(home_of):
+    spellings = [("Boston", "MA"), ("Boston, MA", ""), ("Boston", "Massachusetts")]
+    places = [place(f"Spot {n}", "Great tacos.", city="Boston") for n in range(3)]
+    for (business, _), (city, state) in zip(places, spellings, strict=True):
+        business |= {"city": city, "state": state}
+    home = home_of(places)
+    reply = Conversation(Guides(home.imported), home.diners).ask("tacos in Boston, MA")
+    assert (reply.request.cities, len(reply.picks)) == (("Boston, MA",), 3)
+
+
+def test_between_a_withdrawal_and_the_next_build_no_claim_stands_without_its_quote(
+    home_of, tmp_path
+):
+    good = "They have a great gluten free menu."
+    harm = "I ordered gluten free, got a regular bun, and was sick for days."
+    home = home_of([place("Stays", good, harm), place("Goes", good)])
+    running = Conversation(Guides(home.imported), home.diners)
+    assert len(running.ask("gluten free").picks) == 2
+    files = [write_corpus(tmp_path, [place("Stays", good)])]
+    import_paths(home.imported.catalogue, files, ImportOptions(replace=True), quiet=True)
+    for conversation in (running, Conversation(Guides(home.imported), home.diners)):
+        reply = conversation.ask("gluten free")
+        assert [pick.place.name for pick in reply.picks if pick.confirmed] == ["Stays"]
+        assert "⚠" in reply.text and "sick" not in reply.text

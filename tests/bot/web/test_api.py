@@ -127,3 +127,15 @@ def test_pages_hold_up_without_text_stars_state_or_coordinates(serve, home_of):
     for path in ("/", "/city/Phoenix", "/search?q=mexican", f"/place/{found}", f"/like/{found}"):
         assert web.get(path).status_code == 200
     assert "Too few reviewers" in web.get("/analytics").text
+
+
+def test_pages_take_the_names_and_ids_that_the_api_gives(web):
+    paths = ["/city/Tempe", "/city/tempe, az", "/state/az", "/state/Arizona"]
+    paths += ["/place/velvet-mackerel", "/like/velvet-mackerel"]
+    for path in (*paths, "/analytics?city=Tempe&diet=gluten-free"):
+        assert web.get(path).status_code == 200, path
+    assert [web.get(path).status_code for path in ("/city/Boston", "/place/nope")] == [404, 404]
+
+
+def test_json_without_its_content_type_is_named_as_the_cause(web):
+    assert "Content-Type" in web.post("/stars", content='{"review": "Fine."}').json()["error"]
