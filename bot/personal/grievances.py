@@ -3,11 +3,12 @@
 import re
 
 from bot.personal import ratings
-from bot.personal.naming import one_of, place_named, places_called
+from bot.personal.naming import one_of, places_called
 from bot.personal.panel import panel
 from bot.reply import Button, Line, Reply, Verb
 from bot.turn import Turn
-from nlp.question.sheet import PHRASES, whole_words
+from nlp.question.parser import Question
+from nlp.question.sheet import PHRASES, normalise, whole_words
 
 SYMPATHY = (
     "I'm sorry. See a doctor if it is severe or lasts. If you write it up and share it, "
@@ -15,19 +16,20 @@ SYMPATHY = (
 )
 
 
-def heard(turn: Turn, words: str) -> Reply | None:
-    """None unless the message is such a one, and about a place that can be found."""
-    if not turn.is_private:
+def heard(turn: Turn, text: str) -> Reply | None:
+    """None unless the message is such a one, asks nothing, and is about a place."""
+    words, kinds = normalise(text), PHRASES["grievances"]
+    if not turn.is_private or "?" in text or re.search(kinds["asking"], words):
         return None
-    dismissed, disliked = (
-        re.fullmatch(PHRASES["grievances"][kind], words) for kind in ("dismissed", "disliked")
-    )
-    if dismissed and places_called(turn, dismissed[1] or ""):
-        return ratings.dismiss(turn, place_named(turn, dismissed[1] or "", Verb.DISMISS, 1), True)
-    if disliked and _places_in(turn, f"about {disliked[1]}"):
-        return panel(turn, place_named(turn, disliked[1], Verb.MINE))
-    if whole_words(PHRASES["fell_ill"]).search(words) and (meant := _places_in(turn, words)):
-        place_id = one_of(turn, turn.parse(words), meant, Verb.REVIEW)
+    if dismissed := re.fullmatch(kinds["dismissed"], words):
+        place_id = _place_in(turn, turn.parse(f"about {dismissed[1] or 'it'}"), Verb.DISMISS, 1)
+        return ratings.dismiss(turn, place_id, True) if place_id else None
+    if disliked := re.fullmatch(kinds["disliked"], words):
+        place_id = _place_in(turn, turn.parse(f"about {disliked[1]}"), Verb.MINE)
+        return panel(turn, place_id) if place_id else None
+    if whole_words(kinds["fell_ill"]).search(words) and (
+        place_id := _place_in(turn, turn.parse(words), Verb.REVIEW)
+    ):
         review = Button.to("Write a review", Verb.REVIEW, place_id)
         return Reply(
             [Line(SYMPATHY)], [[review, Button.to("Not for me", Verb.DISMISS, place_id, 1)]]
@@ -35,11 +37,14 @@ def heard(turn: Turn, words: str) -> Reply | None:
     return None
 
 
-def _places_in(turn: Turn, words: str) -> list[int]:
+def _place_in(turn: Turn, question: Question, verb: Verb, *arguments: object) -> int | None:
     """With a food or a city in it, the message is a search for somewhere else."""
-    question = turn.parse(words)
     if question.request.cuisines or question.request.dishes or question.locations.cities:
-        return []
+        return None
     pointed_at = places_called(turn, "") if question.points_back else []
     numbered = [place for place in map(turn.shown, question.ordinals) if place]
-    return next(iter(question.named), numbered or pointed_at)
+    if not (meant := next(iter(question.named), numbered or pointed_at)):
+        return None
+    # A need that is told along the way holds for the next search.
+    turn.state.request = turn.state.request.with_more_diets(question.request)
+    return one_of(turn, question, meant, verb, *arguments)

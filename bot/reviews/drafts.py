@@ -31,6 +31,9 @@ HOW_IT_WORKS = (
     "Tap to correct anything. Others see it only if you share it, without your name, as a goodfork "
     "diner's report."
 )
+REPLACES_HARM = (
+    "This takes the place of your report of harm. If that still stands, tell of it here."
+)
 OFFER_OF_HELP = (
     "Sorry that it went badly. Shall I first pass this, with your Telegram id, to a person who "
     "runs this bot? Nothing is sent unless you tap."
@@ -154,6 +157,9 @@ def _draft_view(turn: Turn, draft: DinerReview) -> Reply:
 
     glance = Glance.at(draft.text, turn.guide.predictors)
     lines = [*_opening(draft), Line(f"{glance.stars_in_words}."), *_findings(draft)]
+    posted = own_review(turn, draft.place_id, draft=False)
+    if posted and tells_of_harm(posted.diets) and not tells_of_harm(draft.diets):
+        lines.append(Line(REPLACES_HARM, Style.WARNING))
     lines.append(Line(HOW_IT_WORKS, Style.ASIDE))
     # A diet that the model made nothing of can be given a finding too.
     named = [diet for diet in DIETS if mention_of(diet, draft.text)]

@@ -11,7 +11,7 @@ LEAST_LIKENESS = 70
 
 
 def keep_corrections(before: DinerReview, draft: DinerReview, predictors: Predictors) -> None:
-    """A correction holds until the text itself reads otherwise. Harm goes only by a tap."""
+    """In a touch-up, a correction holds unless the text now reads otherwise, and harm stays."""
     if fuzz.partial_ratio(before.text, draft.text) < LEAST_LIKENESS:
         return
     old, new = (Glance.at(review.text, predictors) for review in (before, draft))

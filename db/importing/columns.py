@@ -13,6 +13,7 @@ from db.importing.options import NAMES
 WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 FIELDS: dict[str, list[str]] = NAMES["columns"] | {n: [] for n in (*WEEKDAYS, *NAMES["features"])}
 _NESTING = ("attributes", "hours", "votes")
+_NOTES = {"comment", "body", "content"}
 _OF_CHECK_INS = re.compile(r"time.*|checkin.*|date|weekday|hour|type|id|businessid|")
 
 
@@ -66,7 +67,7 @@ class Columns:
             if plain(name) not in known:
                 raise DataError(f"There is no field called {name!r}. Known: {', '.join(FIELDS)}.")
             mapped.setdefault(known[plain(name)], []).append(plain(column))
-        taken = {column for columns in mapped.values() for column in columns}
+        self._mapped = taken = {column for columns in mapped.values() for column in columns}
         self._names = {
             field: [
                 name for name in map(plain, (field, *others)) if name not in taken or name == field
@@ -93,10 +94,11 @@ class Columns:
         is_restaurant = plain(found.get("place_id", "")) == "restaurant"
         if is_restaurant and "id" in found and "text" not in found:
             found["name"] = found.pop("place_id")
-        is_located = not found.keys().isdisjoint(("address", "city", "latitude"))
-        is_signed = not found.keys().isdisjoint(("stars", "date", "user_id", "review_id"))
+        is_located = not found.keys().isdisjoint(("address", "city"))
+        is_signed = not found.keys().isdisjoint(("date", "user_id", "review_id"))
         # In a list of places, such a column holds the operator's own notes.
-        if is_located and not is_signed and plain(found.get("text", "")) == "comment":
+        may_be_notes = plain(found.get("text", "")) in _NOTES - self._mapped
+        if "name" in found and is_located and may_be_notes and not is_signed:
             del found["text"]
         kind = _kind(found.keys(), list(map(plain, columns)))
         if is_restaurant and kind is Kind.REVIEW:

@@ -15,7 +15,11 @@ _OPENING = re.compile(rf"(?<![\d:.]){_TIME}\s*(?:-|–|to)\s*{_TIME}")
 _BETWEEN = re.compile(r"[\s,;&/]|and")
 _SHORT_DAYS = [day[:2] for day in WEEKDAYS]
 _DAY = rf"({'|'.join(_SHORT_DAYS)})[a-z]*"
-_DAYS = re.compile(rf"{_DAY}(?: ?(?:-|–|to) ?{_DAY})?:?")
+_TO, _AND = " ?(?:-|–|to) ?", " ?(?:,|&|/| and ) ?"
+_SPAN = re.compile(rf"{_DAY}(?:{_TO}{_DAY})?:?")
+_ENTRY = re.compile(
+    rf"(?P<days>{_DAY}(?:(?:{_TO}|{_AND}){_DAY}){{0,7}}):? (?P<times>[^a-z].*|closed)"
+)
 # These times look the same on a 12-hour clock, so "11:00-10:00" need not mean 23 hours.
 ON_EITHER_CLOCK = range(10 * 60, 13 * 60)
 _ALWAYS = [[0, DAY]]
@@ -51,15 +55,20 @@ def as_mapping(value: Any, separator: str) -> dict[Any, Any]:
 
 def _by_day(hours: Any) -> dict[str, Any]:
     """By the first letters of each day, from a mapping or from "Mon-Fri 9am-5pm; Sat 10am-2pm"."""
-    entries = as_mapping(hours, " ")
+    entries = list(as_mapping(hours, " ").items())
     if not entries and isinstance(hours, str) and hours.strip("{}[] ").lower() not in NOTHING:
-        entries = as_mapping([part.strip() for part in re.split("[;|\n]", hours.strip("; "))], " ")
+        parts = (
+            _ENTRY.match(part.strip()) for part in re.split("[;|\n]", hours.strip("; ").lower())
+        )
+        entries = [(part["days"], part["times"]) if part else ("", "") for part in parts]
     days: dict[str, Any] = {}
-    for written, times in entries.items():
-        if not (span := _DAYS.fullmatch(str(written).lower())):
-            raise FieldError("hours", "days with their times, as in Mon-Fri 09:00-17:00")
-        first, last = (_SHORT_DAYS.index(day) for day in (span[1], span[2] or span[1]))
-        days |= dict.fromkeys((2 * _SHORT_DAYS)[first : first + (last - first) % 7 + 1], times)
+    for written, times in entries:
+        for part in re.split(_AND, str(written).lower()):
+            if not (span := _SPAN.fullmatch(part)):
+                raise FieldError("hours", "days with their times, as in Mon-Fri 09:00-17:00")
+            first, last = (_SHORT_DAYS.index(day) for day in (span[1], span[2] or span[1]))
+            for day in (2 * _SHORT_DAYS)[first : first + (last - first) % 7 + 1]:
+                days[day] = f"{days[day]}, {times}" if day in days else times
     return days
 
 

@@ -190,7 +190,10 @@ class _Reading:
             if fault.field in ESSENTIAL or fault.field not in fields:
                 raise
             written = repr(fields.pop(fault.field))[:LONGEST_SHOWN]
-            kind = self._take_what_reads(fields, layout, where, report)
+            try:
+                kind = self._take_what_reads(fields, layout, where, report)
+            except SkipError:
+                raise fault from None
             report.lacking[fault.field] += 1
             report.first_lack.setdefault(fault.field, f"{where}: {fault}: {written}")
             return kind
@@ -212,12 +215,13 @@ class _Reading:
         return "tip" if row["source_id"].startswith("tip-") else Kind.REVIEW
 
     def _place_of(self, fields: Row, layout: Layout) -> int:
-        if self._has_places or not layout.locates_its_place:
-            return self._roster.place_of(fields)
-        if self._is_first_pass:
+        needs_every_place = layout.locates_its_place or layout.refers_by_name
+        if needs_every_place and self._is_first_pass and not self._has_places:
             self._has_put_off = True
             raise SkipError(NO_SUCH_PLACE)
-        return self._roster.add_from_review(fields, layout)
+        if layout.locates_its_place and not self._has_places:
+            return self._roster.add_from_review(fields, layout)
+        return self._roster.place_of(fields)
 
     def _add_review(self, row: Row) -> None:
         row["imported_at"] = self._began

@@ -14,8 +14,8 @@ from db.importing.places import folded, place_row
 
 NO_SUCH_PLACE = "its place is absent, or was skipped"
 AMBIGUOUS = "several places have its place's name; add their ids or addresses"
-_WHERE = ("address", "city")
-_IDENTITY = ("name", *_WHERE)
+_WHERE = ("address", "city", "state")
+_IDENTITY = ("name", "address", "city")
 # What a place keeps from an earlier import, unless the record has one of these fields.
 _STATED_BY = {
     name: (name,)
@@ -46,6 +46,8 @@ class Roster:
         self._refused: defaultdict[str, dict[str, Row]] = defaultdict(dict)
         self._refused |= first_pass._refused if first_pass else {}
         self._missed: set[str] = set()
+        # The places that rows of reviews have brought.
+        self._made: set[int] = set()
         for row in self._held.values():
             if row["source"] == options.source:
                 self._named[folded(row["name"])][row["id"]] = row
@@ -83,30 +85,59 @@ class Roster:
         return int(row["id"])
 
     def add_from_review(self, review: Row, layout: Layout) -> int:
-        """For a table with a place and a review on each row."""
+        """For a table with a place and a review on each row. It changes no place that is held."""
         record = {field: value for field, value in review.items() if field not in _OF_THE_REVIEW}
-        if layout.refers_by_name:
-            name = _reference(record)
-            record["city"] = values.line(record, "city") or self._options.city
-            parts = filter(None, (name, *(values.line(record, field) for field in _WHERE)))
-            known = _sole(_at(record, self._named[folded(name)].values()))
-            record["place_id"] = known["source_id"] if known else ", ".join(parts)
-        return self.add(record, layout.is_yelps)
+        record["city"] = values.line(record, "city") or self._options.city
+        reference = _reference(record)
+        known = self._with_id(reference)
+        if layout.refers_by_name and (not known or _goes_by_name(known)):
+            if known:
+                where = filter(None, (values.line(record, field) for field in _WHERE))
+                record["place_id"] = ", ".join([reference, *where])
+            known = _sole(_at(record, self._named[folded(reference)].values()))
+        elif known and not layout.refers_by_name and _is_another(record, known):
+            raise RowError("another place has its id already; give these files a --source")
+        if not known:
+            self._made.add(place_id := self.add(record, layout.is_yelps))
+            return place_id
+        if known["id"] in self._made:
+            # Such tables often give a place's facts on only one of its rows.
+            row = place_row(record, self._options, layout.is_yelps)
+            known |= {name: row[name] for name in _STATED_BY if known[name] in (None, "", [])}
+            known["features"] = row["features"] | known["features"]
+        self.places[known["id"]] = known
+        return int(known["id"])
 
     def place_of(self, record: Row) -> int:
-        """By its id, or else by its name."""
+        """By its id, or else by its name and whatever the record says of where it is."""
         reference = _reference(record)
-        place_id = _fingerprint(self._options.source, reference)
-        if place_id in self._wanted and not (self._refused and folded(reference) in self._refused):
-            return place_id
-        name = folded(reference)
-        held = (row for row in self._named.get(name, {}).values() if row["id"] in self._wanted)
-        namesakes = [*held, *self._refused.get(name, {}).values()]
-        meant = _sole(_at(record, namesakes) if len(namesakes) > 1 else namesakes)
-        if not meant or meant["id"] is None:
+        meant = self._with_id(reference)
+        if not meant or _goes_by_name(meant):
+            name = folded(reference)
+            held = (row for row in self._named.get(name, {}).values() if row["id"] in self._wanted)
+            meant = _sole(_at(record, [*held, *self._refused.get(name, {}).values()]))
+        if not meant or meant["id"] not in self._wanted:
             self._missed.add(reference)
             raise SkipError(NO_SUCH_PLACE)
         return int(meant["id"])
+
+    def _with_id(self, source_id: str) -> Row | None:
+        place_id = _fingerprint(self._options.source, source_id)
+        return self.places.get(place_id) or self._held.get(place_id)
+
+
+def _goes_by_name(row: Row) -> bool:
+    return bool(row["source_id"] == row["name"])
+
+
+def _is_another(record: Row, row: Row) -> bool:
+    """A column called "name" or "city" may be the reviewer's, so one difference is not enough."""
+    return sum(_differs(record, row, field) for field in _IDENTITY) > 1
+
+
+def _differs(record: Row, row: Row, field: str) -> bool:
+    stated = values.line(record, field)
+    return bool(stated and row[field] and folded(stated) != folded(row[field]))
 
 
 def _reference(record: Row) -> str:
@@ -117,9 +148,7 @@ def _reference(record: Row) -> str:
 
 
 def _at(record: Row, rows: Iterable[Row]) -> list[Row]:
-    """Those at the record's address and in its city, as far as it has such fields."""
-    stated = {field: folded(values.line(record, field)) for field in _WHERE if field in record}
-    return [row for row in rows if all(folded(row[f]) == value for f, value in stated.items())]
+    return [row for row in rows if not any(_differs(record, row, field) for field in _WHERE)]
 
 
 def _sole(rows: list[Row]) -> Row | None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from nlp.diets import ALLERGY, ANY_ALLERGEN, DIETS, allergens_in
 from nlp.question.request import Request
-from nlp.question.sheet import LOOK_BACK, PHRASES, Sheet, whole_words
+from nlp.question.sheet import CROSSED_OUT, LOOK_BACK, PHRASES, Sheet, whole_words
 from nlp.resources import settings, word_list
 
 _OTHER = rf"(?:{PHRASES['other_allergens']})(?:e?s)?"
@@ -30,11 +30,12 @@ _ANY = rf"{_JOINER}{{0,3}}"
 _ALLERGIC = r"(?:allerg\w+|anaphyla\w+)"
 _IN_ANY_FORM = rf"(?: (?:{PHRASES['made_of_it']}))?"
 _DOING_WITHOUT = rf"(?:{PHRASES['does_without']}|{PHRASES['negation']}){_ANY} {_LIST}{_IN_ANY_FORM}"
+_KEPT_OUT = rf"(?<!the )(?<!their )(?<!is )(?P<items>{ANY_ALLERGEN}) (?:{PHRASES['is_kept_out']})"
+_ENDS = "(?=$| (?:,|and|but|in) )"
 _MEANT, _NOT_MEANT = _LIST, _LIST.replace("<items>", "<others>")
-# Whoever has the allergy, these say exactly which it is.
 _CORRECTIONS = (
-    rf"{_ALLERGIC} to {_MEANT}(?: ,| but)* not(?: to)? {_NOT_MEANT}(?= ,|$| and| but| in)",
-    rf"(?:not|isnt) {_ALLERGIC} to {_NOT_MEANT}(?: ,| but)* (?:only|just)(?: to)? {_MEANT}",
+    rf"(?<!not ){_ALLERGIC} to {_MEANT}(?: ,| but)* not(?: to)? {_NOT_MEANT}{_ENDS}",
+    rf"(?:not|isnt) {_ALLERGIC} to {_NOT_MEANT}(?: ,| but)* (?:only|just)(?: to)? {_MEANT}{_ENDS}",
 )
 _SYMPTOMS, _DANGERS = whole_words(PHRASES["symptoms"]), whole_words(PHRASES["dangers"])
 _CLAUSE_END = re.compile(r",| but | and ")
@@ -98,18 +99,20 @@ def read_diet_needs(sheet: Sheet) -> DietNeeds:
     speaks_of_allergy = any(not _is_denied(sheet, *match.span()) for match in mentions)
     for match in (match for pattern in _CORRECTIONS for match in sheet.take(pattern)):
         needs.avoid(match["items"], is_allergy=True)
-        denied.avoid(match["others"], is_allergy=True)
+        heard(match, is_denied=True).avoid(match["others"], is_allergy=True)
     for pattern, is_allergy in (
         (rf"{_ALLERGIC}(?: reactions?)? to{_ANY} {_OPEN_LIST}", True),
         (rf"{_LIST} {_ALLERGIC}", True),
         (rf"{_LIST} (?:{PHRASES['does_harm']})", False),
-        (rf"(?<!the )(?<!their )(?<!is ){_LIST} (?:{PHRASES['is_kept_out']})", False),
         (rf"(?:{PHRASES['cannot_have']}){_ANY} {_LIST}{_IN_ANY_FORM}", False),
     ):
         for match in sheet.take(pattern):
             # "No nuts allergic child" is a need, unlike "no nut allergy".
             is_denied = _is_denied(sheet, *match.span()) and not match[0].endswith("allergic")
             heard(match, is_denied).avoid(match["items"], is_allergy)
+    for match in sheet.find(_KEPT_OUT):
+        if needs.avoid(match["items"], may_be_taste=bool(sheet.precedes(match.end(), "for|to"))):
+            sheet.cross_out(*match.span())
     for match in sheet.find(_DOING_WITHOUT):
         if needs.avoid(match["items"], may_be_taste=not speaks_of_allergy):
             sheet.cross_out(*match.span())
@@ -122,11 +125,12 @@ def read_diet_needs(sheet: Sheet) -> DietNeeds:
             is_listed = sheet.follows(match.start(), rf"{_ALLERGIC}(?: ,| is| are)*")
             if needs.avoid(match["items"], is_allergy=True, may_be_taste=not is_listed):
                 sheet.cross_out(*match.span())
-    for match in sheet.find(ANY_ALLERGEN):
+    for match in sheet.find(rf"(?:{ANY_ALLERGEN})(?:(?: ,| and| or)+ (?:{ANY_ALLERGEN})){{0,8}}"):
         # Whatever the wording, nobody who fears a food should be sent to where it is praised.
-        clause = _clause_around(sheet, *match.span())
+        clause = _unread_clause(sheet, *match.span())
         has_symptoms = _SYMPTOMS.search(clause)
-        is_feared = has_symptoms or _DANGERS.search(clause)
+        # In "almond milk, as I can't have dairy", the danger belongs to a need that has been read.
+        is_feared = (has_symptoms or _DANGERS.search(clause)) and CROSSED_OUT not in clause
         if is_feared and needs.avoid(match[0], may_be_taste=not has_symptoms):
             sheet.cross_out(*match.span())
             sheet.took(f"{PHRASES['symptoms']}|{PHRASES['dangers']}")
@@ -139,8 +143,9 @@ def _clause_before(sheet: Sheet, position: int) -> str:
     return _CLAUSE_END.split(sheet.text[max(0, position - LOOK_BACK) : position])[-1]
 
 
-def _clause_around(sheet: Sheet, start: int, end: int) -> str:
-    return _clause_before(sheet, start) + _CLAUSE_END.split(sheet.text[start : end + LOOK_BACK])[0]
+def _unread_clause(sheet: Sheet, start: int, end: int) -> str:
+    rest = _CLAUSE_END.split(sheet.text[start : end + LOOK_BACK])[0]
+    return sheet.unread[start - len(_clause_before(sheet, start)) : start + len(rest)]
 
 
 def _is_denied(sheet: Sheet, start: int, end: int) -> bool:

@@ -20,7 +20,7 @@ _GUEST = whole_words(
     rf"|(?:{_ANY_DIET}) (?:{PHRASES['guest']})|for (?:a|my|our) (?:{PHRASES['guest']})"
 )
 _A_GUEST = whole_words(PHRASES["guest"])
-_OF_THEM = re.compile(r"(?:hes?|shes?|they|they're) ")
+_OF_THEM = re.compile(r"s?hes? ")
 _WITH_ME = whole_words(PHRASES["with_me"])
 _ANOTHER_PERSON = whole_words("i|im|me|my|we|our")
 

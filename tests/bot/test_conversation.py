@@ -291,6 +291,10 @@ def test_a_grievance_in_plain_words_leads_to_a_review_a_rating_or_a_dismissal(ch
     chat.say("never mind")
     assert button(chat.say("I hated Velvet Mackerel"), "1★")
     assert chat.say("I got sick last week, so find me tacos").picks
+    assert chat.say("I was sick last time, is the first one ok for coeliacs").about
+    assert "won't recommend" not in chat.say("sushi is not for me").text
+    chat.say("I got sick at Velvet Mackerel, I have a peanut allergy")
+    assert "peanut" in chat.say("tacos").request.needs
 
 
 def test_a_question_on_precautions_is_answered_even_when_none_is_named(chat):

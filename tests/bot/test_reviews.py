@@ -230,6 +230,8 @@ def test_corrections_outlast_a_touch_up_and_nothing_outlasts_a_new_text(diner):
     assert button(ann.say(f"/review Cantina: {RUDE}"), "✓ 1★")
     assert "⚠" in ann.say(f"/review Cantina: {HARM}").text
     assert "⚠" not in ann.say("/review Cantina: Sorry, wrong place. The soup was superb.").text
+    post(ann, HARM)
+    assert "place of your report of harm" in ann.say(f"/review Cantina: {PRAISE}").text
 
 
 def test_a_review_waits_while_the_diner_says_which_branch(home_of):

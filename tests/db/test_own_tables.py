@@ -73,8 +73,34 @@ def test_a_review_never_goes_to_another_branch(load, texts):
     assert (texts(), report.skipped[AMBIGUOUS]) == (["Sub 1 A St: Fine"], 1)
 
 
+def test_a_review_of_a_namesake_elsewhere_is_not_taken_for_the_one_that_is_held(load, texts):
+    report = load(PLACES_CSV, "restaurant,city,review\nCafé Uno,York,Safe\n")
+    assert (texts(), report.skipped) == ([], {NO_SUCH_PLACE: 1})
+
+
 def test_a_list_of_places_may_have_comments(load):
-    assert load("name,city,comment\nUno,Leeds,Call first\n").taken == {"place": 1}
+    table = "name,city,rating,comment\nUno,Leeds,4.5,Call first\n"
+    assert load(table).taken == {"place": 1}
+    assert load(table, columns=[("text", "comment")]).taken == {"review": 1}
+
+
+@pytest.mark.parametrize("start", ["place_id,name\n1,Alice", "restaurant\n1", "name\ncafe uno"])
+def test_reviews_that_describe_a_held_place_join_it_and_leave_it_as_it_is(load, catalogue, start):
+    load(PLACES_CSV)
+    before = catalogue.places()
+    table = start.replace("\n", ",city,review\n") + ",Leeds,Fine\n"
+    for replace in (False, True):
+        assert (load(table, replace=replace).reviews, catalogue.places()) == (1, before)
+
+
+def test_one_table_gathers_a_places_facts_from_its_rows_and_parts_states(load, catalogue):
+    load(
+        "restaurant,address,city,state,vegan,review\n"
+        "Uno,,Portland,OR,yes,A\nUno,1 A St,Portland,OR,,B\nUno,,Portland,ME,,C\n"
+    )
+    load("name,address,city,state,price\nUno,1 A St,Portland,OR,2\n")
+    found = sorted((p.state, p.address, p.features, p.price) for p in catalogue.places())
+    assert found == [("ME", "", {}, None), ("OR", "1 A St", {"vegan": True}, 2)]
 
 
 def test_a_file_with_fewer_columns_erases_nothing(load, catalogue):
@@ -123,7 +149,11 @@ def test_a_row_is_taken_without_a_field_that_cannot_be_read(load, catalogue):
 
 @pytest.mark.parametrize(
     "hours",
-    ["Mon-Fri 09:00-17:00; Sat 00:00-24:00", "{'mon-fri': '9am-5pm', 'Saturday': '00:00-24:00'}"],
+    [
+        "Mon-Fri 09:00-17:00; Sat 00:00-24:00",
+        "Mon to Wed: 9am-5pm; Thu & Fri 9am-5pm; Sat 00:00-24:00; Sun closed",
+        "{'mon-fri': '9am-5pm', 'Saturday': '00:00-24:00'}",
+    ],
 )
 def test_hours_for_a_range_of_days(load, catalogue, hours):
     load(f'name,city,hours\nUno,Leeds,"{hours}"\n')

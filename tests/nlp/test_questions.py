@@ -78,6 +78,12 @@ def parse(home_of):
         ("he's not allergic to tree nuts, only peanuts", "allergy", "peanut"),
         ("cholov yisroel pizza", "kosher", ""),
         ("pareve dessert", "kosher", ""),
+        ("almond milk latte since I can't have dairy", "dairy_free", ""),
+        ("seafood safe for celiacs", "gluten_free", ""),
+        ("I would kill for a pecan pie", "", ""),
+        ("I can't stay away from pecan pie", "", ""),
+        ("vegan, not worried about nuts", "vegan", ""),
+        ("not allergic to gluten, just dairy free", "dairy_free", ""),
         ("no " + "nuts " * 100, "allergy", "peanut tree_nut"),
     ],
 )
@@ -96,11 +102,17 @@ def test_diets(parse, text, diets, allergens):
         ("taking my boss out. He keeps kosher", ("kosher",)),
         ("my friend is vegan, somewhere for both of us", ("vegan",)),
         ("my friend and I are both vegan", ()),
+        ("out with my friend, they need to have gluten free options", ()),
         ("out with a friend and my son. He has an egg allergy", ()),
     ],
 )
 def test_whose_need_it_is(parse, text, guests):
     assert parse(text).request.guests == guests
+
+
+def test_another_persons_correction_denies_the_diner_nothing(parse):
+    assert parse("my friend is allergic to eggs, not peanuts").denied_diets == ()
+    assert parse("I'm allergic to eggs, not peanuts").denied_diets == ("peanut",)
 
 
 def test_telling_of_a_need_leaves_no_words_to_search_for(parse):
