@@ -50,6 +50,10 @@ class ImportReport:
         return sum((file.taken for file in self.files), Counter())
 
     @property
+    def took_reviews(self) -> bool:
+        return bool(self.taken["review"] or self.taken["tip"])
+
+    @property
     def skipped(self) -> Counter[str]:
         return sum((file.skipped for file in self.files), Counter())
 

@@ -167,4 +167,5 @@ def _is_denied(sheet: Sheet, start: int, end: int) -> bool:
         sheet.precedes(end, "options?|menus?|choices?|enough")
         or ("have" in wording and not is_a_condition)
         or sheet.follows(denial, "(?:thats?|its?|they|those|these|one|place)(?: is| are)?")
+        or sheet.follows(denial, "(?:is|are) there|there (?:is|are)|theres")
     )

@@ -54,6 +54,7 @@ def parse(home_of):
         ("don't forget my peanut allergy", "allergy", "peanut"),
         ("that one isn't vegan", "vegan", ""),
         ("no halal options?", "halal", ""),
+        ("are there no vegan restaurants here?", "vegan", ""),
         ("it doesn't have gluten free pasta", "gluten_free", ""),
         ("I'm not gluten free", "", ""),
         ("I don't have allergies", "", ""),
