@@ -9,8 +9,7 @@ from scipy.special import expit, logit
 
 from nlp.diet_passages import Passage
 from nlp.diets import DIETS, Stance, is_denied
-from nlp.harm import WEIGHTS as HARM_WEIGHTS
-from nlp.harm import signs_of_harm
+from nlp.harm import alarm_of, signs_of_harm
 from nlp.onnx_model import INT8, OnnxModel
 from nlp.resources import WEIGHTS
 from nlp.sentences import SplitTexts
@@ -20,10 +19,10 @@ STANCE_MODEL = WEIGHTS / "stance"
 OUTCOMES = ("none", "good", "bad", "incident")
 
 # A passage in doubt counts for nothing, unless the doubt is over an incident.
-LEAST_GOOD, LEAST_BAD, LEAST_INCIDENT = 0.6, 0.6, 0.45
+LEAST_GOOD, LEAST_BAD, LEAST_INCIDENT = 0.6, 0.6, 0.5
 # A passage that is not this clearly harmless is read again in pieces.
 CLEARLY_HARMLESS = 0.9
-# In log-odds for each star: enough to tip a doubtful passage, and never a clear one or an incident.
+# In log-odds for each star: enough to tip a doubtful passage, and never a clear one.
 STARS_WEIGHT, MIDDLING_STARS = 0.5, 3
 MOST_PIECES = 6
 CLEAR_ON_ITS_OWN = 0.6
@@ -80,7 +79,7 @@ def read_passage(
     signs = signs_of_harm(split, passage)
     whole = (passage.first, passage.last)
     lean = STARS_WEIGHT * ((stars or MIDDLING_STARS) - MIDDLING_STARS)
-    weigh = partial(_weighed, passage, lean, sum(HARM_WEIGHTS[kind] for kind in signs))
+    weigh = partial(_weighed, passage, lean, alarm_of(split, passage, signs))
     read = {whole: chances_of(whole)}
     reading = weigh([read[whole]])
     # The model is surer than it should be, and its slips differ from one piece to the next.
@@ -113,7 +112,8 @@ def _weighed(passage: Passage, lean: float, alarm: float, chances: list[Floats])
     overall = chances[0] + np.mean(chances[1:] or chances, axis=0)
     overall = overall * np.exp(lean * np.array([0, 1, -1, -1]))
     _, good, bad, incident = (overall / overall.sum()).tolist()
-    harm = float(expit(logit(np.mean(chances, axis=0)[-1]) + alarm))
+    # Few stars make harm likelier, but many never explain it away.
+    harm = float(expit(logit(np.mean(chances, axis=0)[-1]) + alarm - min(lean, 0)))
     return PassageReading(passage, good, bad + incident, harm, (passage.first, passage.last))
 
 

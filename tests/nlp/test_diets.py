@@ -72,6 +72,19 @@ def test_fear_of_a_reaction_and_plain_food_poisoning_are_no_incidents():
     )
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "I ordered the veggie burger. When it came it was burnt, so the manager took it back.",
+        "My gluten free pizza never arrived. Turns out they lost the order. They said sorry.",
+        "I am celiac, and the cook showed me that the fries contained no gluten. So happy.",
+        "I get sick if I eat gluten, so I was glad to find gluten free pasta here.",
+    ],
+)
+def test_a_story_with_nothing_forbidden_in_it_is_no_incident(text):
+    assert "incident" not in outcomes(text, stars=3).values()
+
+
 def test_an_incident_outweighs_praise_elsewhere_in_the_review_and_is_what_gets_quoted():
     filler = "The room is bright. Parking is easy. We sat outside. The wine was fine. It was warm. "
     harm = (

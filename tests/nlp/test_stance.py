@@ -6,7 +6,7 @@ from nlp.diet_passages import Passage
 from nlp.sentences import SplitTexts
 from nlp.stance import STARS_WEIGHT, _pieces, _weighed, read_passage
 
-SPLIT = SplitTexts.of(["We came at one. I asked for vegan. They looked. It was soup. We left."])
+SPLIT = SplitTexts.of(["We came at one. I asked for vegan. They looked. It was ham. We left."])
 PASSAGE = Passage("vegan", 0, 4, (1,))
 TEXTS = [SPLIT.sentence(*run) for run in [(0, 4), *_pieces(PASSAGE)]]
 CHANCES = st.lists(st.floats(-4, 4), min_size=4, max_size=4).map(
