@@ -58,7 +58,7 @@ def on_text(turn: Turn, text: str, awaiting: str = "") -> Reply:
     for name, pattern in PHRASES["commands"].items():
         if meant := re.fullmatch(pattern, words):
             return _HANDLERS[name](turn, "".join(meant.groups("")))
-    if reply := grievances.heard(turn, text):
+    if reply := grievances.heard(turn, text, words):
         return reply
     if (filing := _SAVING_TO_A_LIST.fullmatch(text)) and _names_a_place(turn, filing[2]):
         return lists.save_command(turn, filing[1])

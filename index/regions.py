@@ -33,14 +33,17 @@ class _Group:
 def group_places(places: Sequence[Place], gazetteer: Gazetteer) -> dict[City, list[Place]]:
     """Each city with its places, largest first."""
     spelt: defaultdict[tuple[str, str], list[Place]] = defaultdict(list)
+    spellings: defaultdict[tuple[str, str], Counter[str]] = defaultdict(Counter)
     states = {name_key(place.state): place.state.upper() for place in places if place.state}
     states |= {code.lower(): code for code in gazetteer.states.values()} | gazetteer.states
     for place in places:
         city, state = _city_and_state(place, states)
-        spelt[name_key(city), state].append(place)
+        key = name_key(city), state
+        spelt[key].append(place)
+        spellings[key][city] += 1
     groups: list[_Group] = []
-    for (_, state), members in sorted(spelt.items(), key=lambda item: -len(item[1])):
-        name = Counter(_city_and_state(p, states)[0] for p in members).most_common(1)[0][0]
+    for (common, state), members in sorted(spelt.items(), key=lambda item: -len(item[1])):
+        name = spellings[common, state].most_common(1)[0][0]
         group = _Group(name, state, members, _position(members, gazetteer.towns_named(name), state))
         meant = next((other for other in groups if _is_meant(other, group, gazetteer)), None)
         if meant:

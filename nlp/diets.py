@@ -28,7 +28,7 @@ class Diet:
     asked: str
     doubtful: str = NEVER
     avoids: str = NEVER
-    denied: str = NEVER
+    denied: str = ""
     ruled_out_by: str = ""
     illness: str = NEVER
     illness_label: str = ""
@@ -50,8 +50,16 @@ _THE_PLACE_IS_NOT = (
     r"\b(?:its|theyre|(?:it|this|they|place|restaurant|deli|kitchen|food|meats?) (?:is|are|was))"
     r"(?:nt|(?: \w+ly)? (?:not|no longer))(?: (?:\w+ly|speaking|an?|even|certified|100|,))*"
 )
-_DENIALS = {name: re.compile(rf"{_THE_PLACE_IS_NOT} (?:{d.denied})\b") for name, d in DIETS.items()}
-_FORBIDDEN = {name: re.compile(rf"\b(?:{d.ruled_out_by or NEVER})\b") for name, d in DIETS.items()}
+_DENIALS = {
+    name: re.compile(rf"{_THE_PLACE_IS_NOT} (?:{diet.denied})\b")
+    for name, diet in DIETS.items()
+    if diet.denied
+}
+_FORBIDDEN = {
+    name: re.compile(rf"\b(?:{diet.ruled_out_by})\b")
+    for name, diet in DIETS.items()
+    if diet.ruled_out_by
+}
 _PRECAUTIONS = {
     label: re.compile(rf"\b(?:{pattern})") for label, pattern in settings("precautions").items()
 }
@@ -75,15 +83,14 @@ def mention_of(diet: str, text: str) -> re.Match[str] | None:
 
 
 def is_denied(diet: str, sentence: str) -> bool:
-    return bool(_DENIALS[diet].search(" ".join(words_of(sentence))))
+    return diet in _DENIALS and bool(_DENIALS[diet].search(" ".join(words_of(sentence))))
 
 
 def names_a_forbidden_food(diet: str, sentence: str) -> bool:
     """One whose place on the menu rules the diet out, and not just to say that there is none."""
     words = words_of(sentence)
-    return bool(_FORBIDDEN[diet].search(" ".join(words))) and word_list("negators").isdisjoint(
-        words
-    )
+    is_named = diet in _FORBIDDEN and _FORBIDDEN[diet].search(" ".join(words))
+    return bool(is_named) and word_list("negators").isdisjoint(words)
 
 
 def speaks_of_imitations(text: str) -> bool:

@@ -8,7 +8,7 @@ from bot.personal.panel import panel
 from bot.reply import Button, Line, Reply, Verb
 from bot.turn import Turn
 from nlp.question.parser import Question
-from nlp.question.sheet import PHRASES, normalise, whole_words
+from nlp.question.sheet import PHRASES, whole_words
 
 SYMPATHY = (
     "I'm sorry. See a doctor if it is severe or lasts. If you write it up and share it, "
@@ -16,9 +16,12 @@ SYMPATHY = (
 )
 
 
-def heard(turn: Turn, text: str) -> Reply | None:
-    """None unless the message is such a one, asks nothing, and is about a place."""
-    words, kinds = normalise(text), PHRASES["grievances"]
+def heard(turn: Turn, text: str, words: str) -> Reply | None:
+    """None unless the message is such a one, asks nothing, and is about a place.
+
+    `words` are the text in normal form, which has no question marks.
+    """
+    kinds = PHRASES["grievances"]
     if not turn.is_private or "?" in text or re.search(kinds["asking"], words):
         return None
     if dismissed := re.fullmatch(kinds["dismissed"], words):

@@ -98,7 +98,7 @@ def write(turn: Turn, place_id: int, text: str) -> Reply:
         written_at=time.time(),
     )
     if before := own_review(turn, place_id, draft=True) or own_review(turn, place_id, draft=False):
-        keep_corrections(before, draft, turn.guide.predictors)
+        keep_corrections(before, draft, glance, turn.guide.predictors)
     turn.private.put(draft)
     return _draft_view(turn, draft)
 

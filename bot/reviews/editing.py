@@ -10,11 +10,13 @@ from nlp.predictors.model import Predictors
 LEAST_LIKENESS = 70
 
 
-def keep_corrections(before: DinerReview, draft: DinerReview, predictors: Predictors) -> None:
+def keep_corrections(
+    before: DinerReview, draft: DinerReview, new: Glance, predictors: Predictors
+) -> None:
     """In a touch-up, a correction holds unless the text now reads otherwise, and harm stays."""
     if fuzz.partial_ratio(before.text, draft.text) < LEAST_LIKENESS:
         return
-    old, new = (Glance.at(review.text, predictors) for review in (before, draft))
+    old = Glance.at(before.text, predictors)
     if new.grade == old.grade and abs((new.stars or 0) - (old.stars or 0)) <= 1:
         draft.stars = before.stars or draft.stars
     for name in old.aspects.keys() | before.aspects.keys():
@@ -24,10 +26,10 @@ def keep_corrections(before: DinerReview, draft: DinerReview, predictors: Predic
     read_before = diets_in(before.text, old)
     for diet in dict.fromkeys([*read_before, *before.diets]):
         chosen = before.diets.get(diet)
-        reads_the_same = _verdict(draft.diets.get(diet)) == _verdict(read_before.get(diet))
-        is_corrected = _verdict(chosen) != _verdict(read_before.get(diet))
-        is_harm_unread = chosen and chosen["incident"] and not _verdict(draft.diets.get(diet))[1]
-        if is_harm_unread or (reads_the_same and is_corrected):
+        then, now = read_before.get(diet), draft.diets.get(diet)
+        is_still_corrected = _verdict(now) == _verdict(then) != _verdict(chosen)
+        is_harm_unread = chosen and chosen["incident"] and not (now and now["incident"])
+        if is_harm_unread or is_still_corrected:
             draft.diets.pop(diet, None)
             if chosen:
                 draft.diets[diet] = chosen | {"quote": quote_for(draft.text, chosen["stance"])}

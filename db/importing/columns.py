@@ -67,10 +67,12 @@ class Columns:
             if plain(name) not in known:
                 raise DataError(f"There is no field called {name!r}. Known: {', '.join(FIELDS)}.")
             mapped.setdefault(known[plain(name)], []).append(plain(column))
-        self._mapped = taken = {column for columns in mapped.values() for column in columns}
+        self._mapped = {column for columns in mapped.values() for column in columns}
         self._names = {
             field: [
-                name for name in map(plain, (field, *others)) if name not in taken or name == field
+                name
+                for name in map(plain, (field, *others))
+                if name not in self._mapped or name == field
             ]
             for field, others in FIELDS.items()
         }

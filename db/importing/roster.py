@@ -14,18 +14,23 @@ from db.importing.places import folded, place_row
 
 NO_SUCH_PLACE = "its place is absent, or was skipped"
 AMBIGUOUS = "several places have its place's name; add their ids or addresses"
+ID_IS_TAKEN = "another place has its id already; give these files a --source"
 _WHERE = ("address", "city", "state")
 _IDENTITY = ("name", "address", "city")
 # What a place keeps from an earlier import, unless the record has one of these fields.
 _STATED_BY = {
     name: (name,)
-    for name in (*_IDENTITY, "state", "postcode", "latitude", "longitude", "review_count")
-} | {
-    "stars": ("stars",),
-    "is_open": ("is_open",),
-    "categories": ("cuisines",),
-    "price": ("price", "attributes"),
-}
+    for name in (
+        "name",
+        *_WHERE,
+        "postcode",
+        "latitude",
+        "longitude",
+        "review_count",
+        "stars",
+        "is_open",
+    )
+} | {"categories": ("cuisines",), "price": ("price", "attributes")}
 _OF_THE_REVIEW = ("id", "stars")
 _fingerprint = lru_cache(maxsize=2**18)(fingerprint)
 
@@ -70,7 +75,7 @@ class Roster:
         # A place may be renamed, or move down the street, but not both at once.
         changes = _changes(held, row) if held and not is_yelps else []
         if len(changes) > 1:
-            raise RowError("another place has its id already; give these files a --source")
+            raise RowError(ID_IS_TAKEN)
         if "city" in changes and not self._options.replace:
             raise RowError(
                 "its id is held in another city; give these files a --source, "
@@ -96,7 +101,7 @@ class Roster:
                 record["place_id"] = ", ".join([reference, *where])
             known = _sole(_at(record, self._named[folded(reference)].values()))
         elif known and not layout.refers_by_name and _is_another(record, known):
-            raise RowError("another place has its id already; give these files a --source")
+            raise RowError(ID_IS_TAKEN)
         if not known:
             self._made.add(place_id := self.add(record, layout.is_yelps))
             return place_id

@@ -32,10 +32,10 @@ _IN_ANY_FORM = rf"(?: (?:{PHRASES['made_of_it']}))?"
 _DOING_WITHOUT = rf"(?:{PHRASES['does_without']}|{PHRASES['negation']}){_ANY} {_LIST}{_IN_ANY_FORM}"
 _KEPT_OUT = rf"(?<!the )(?<!their )(?<!is )(?P<items>{ANY_ALLERGEN}) (?:{PHRASES['is_kept_out']})"
 _ENDS = "(?=$| (?:,|and|but|in) )"
-_MEANT, _NOT_MEANT = _LIST, _LIST.replace("<items>", "<others>")
+_NOT_MEANT = _LIST.replace("<items>", "<others>")
 _CORRECTIONS = (
-    rf"(?<!not ){_ALLERGIC} to {_MEANT}(?: ,| but)* not(?: to)? {_NOT_MEANT}{_ENDS}",
-    rf"(?:not|isnt) {_ALLERGIC} to {_NOT_MEANT}(?: ,| but)* (?:only|just)(?: to)? {_MEANT}{_ENDS}",
+    rf"(?<!not ){_ALLERGIC} to {_LIST}(?: ,| but)* not(?: to)? {_NOT_MEANT}{_ENDS}",
+    rf"(?:not|isnt) {_ALLERGIC} to {_NOT_MEANT}(?: ,| but)* (?:only|just)(?: to)? {_LIST}{_ENDS}",
 )
 _SYMPTOMS, _DANGERS = whole_words(PHRASES["symptoms"]), whole_words(PHRASES["dangers"])
 _CLAUSE_END = re.compile(r",| but | and ")

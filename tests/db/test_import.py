@@ -7,7 +7,7 @@ import zipfile
 
 import pytest
 
-from db.catalogue import Catalogue, Review, pseudonym
+from db.catalogue import Review, pseudonym
 from db.errors import DataError
 from db.importing.importer import import_paths
 from db.importing.options import ImportOptions
@@ -22,11 +22,6 @@ PLACES_CSV = (
     '1,Café Uno,Leeds,"Thai, Cafes",53.8,$$,yes,9am-5:30pm\n'
 )
 REVIEWS_CSV = 'place_id,stars,date,text\n1,4.5,2024-03-25,"Said ""wow"";\ntwice, even."\n'
-
-
-@pytest.fixture
-def catalogue(database):
-    return Catalogue(database)
 
 
 @pytest.fixture

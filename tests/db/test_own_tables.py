@@ -2,14 +2,8 @@
 
 import pytest
 
-from db.catalogue import Catalogue
 from db.importing.roster import AMBIGUOUS, NO_SUCH_PLACE
 from tests.db.test_import import PLACES_CSV, REVIEWS_CSV, reviews, take, written
-
-
-@pytest.fixture
-def catalogue(database):
-    return Catalogue(database)
 
 
 @pytest.fixture
